@@ -1,0 +1,1 @@
+"""Everything that touches the database or a request."""

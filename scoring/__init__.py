@@ -1,0 +1,1 @@
+"""Scores, statistics and file formats for summary evaluation, on plain data."""
