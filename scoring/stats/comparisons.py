@@ -1,0 +1,123 @@
+"""Which peers differ: each method tests all pairs, with a 5% chance of any false difference."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.stats import anova, paired, studentized_range
+from scoring.stats.arrays import ALPHA, Floats, Mask, batches, mean, noise, ratio
+
+SINGLE_PRECISION = 1e-5
+
+
+class Comparison(NamedTuple):
+    means: Floats
+    lead: Floats
+    """Peers by peers: +1 where the row is ahead of the column, -1 where behind, 0 where level."""
+    p: Floats
+    """Peers by peers; NaN on the diagonal and where the pair cannot be tested."""
+
+    @property
+    def differ(self) -> Mask:
+        return self.p < ALPHA
+
+    @property
+    def verdicts(self) -> Floats:
+        """The lead where it is significant, else 0."""
+        return np.where(self.differ, self.lead, 0)
+
+
+def tukey(scores: Floats, infinite_df: bool = False) -> Comparison:
+    """One-way Tukey-Kramer on plain means."""
+    share = 1 / (~np.isnan(scores)).sum(1)
+    effect = anova.one_way_by_row(scores)
+    df = math.inf if infinite_df else effect.residual_df
+    return _tukey_kramer(mean(scores), (share[:, None] + share) * effect.residual_mean_square, df)
+
+
+def tac2008(scores: Floats) -> Comparison:
+    """Tukey-Kramer as in the TAC 2008 paper. It finds false differences in small campaigns."""
+    return tukey(scores, infinite_df=True)
+
+
+def blocked(scores: Floats) -> Comparison:
+    """Tukey-Kramer on least-squares means, with the topic as a block."""
+    fit = anova.blocked(scores)
+    variances = fit.variances * fit.effect.residual_mean_square
+    return _tukey_kramer(fit.means, variances, fit.effect.residual_df)
+
+
+def signed_rank(scores: Floats) -> Comparison:
+    """Wilcoxon's test of each pair alone, uncorrected, as in the Columbia paper."""
+    first, second = np.triu_indices(len(scores), 1)
+    lead, p = np.empty(len(first)), np.empty(len(first))
+    for batch in batches(len(first), scores.shape[1]):
+        lead[batch], p[batch] = paired.wilcoxon(scores[first[batch]], scores[second[batch]])
+    return _from_pairs(mean(scores), np.sign(lead), p)
+
+
+def wilcoxon(scores: Floats) -> Comparison:
+    """Wilcoxon's test with Holm's correction."""
+    means, lead, p = signed_rank(scores)
+    pairs = np.triu_indices(len(scores), 1)
+    return _from_pairs(means, lead[pairs], paired.holm(p[pairs]))
+
+
+def permutation(scores: Floats, draws: int = paired.PERMUTATIONS) -> Comparison:
+    """Max-T: each pair's statistic against the largest of any pair, as topics change sign."""
+    first, second = np.triu_indices(len(scores), 1)
+    signs = paired.sign_flips(scores.shape[1], draws)
+    observed, largest = np.empty(len(first)), np.zeros(len(signs))
+    for batch in batches(len(first), len(signs) // 4):
+        differences = paired.standardized_differences(scores[first[batch]], scores[second[batch]])
+        statistics = differences @ signs.T
+        observed[batch] = statistics[:, 0]
+        largest = np.maximum(largest, np.abs(statistics, out=statistics).max(0))
+    p = 1 - np.searchsorted(np.sort(largest), np.abs(observed) - SINGLE_PRECISION) / len(signs)
+    p[common_topics(scores)[first, second] == 0] = np.nan
+    return _from_pairs(mean(scores), _sign(observed, SINGLE_PRECISION), p)
+
+
+def common_topics(scores: Floats) -> Floats:
+    """Peers by peers: on how many topics both were judged."""
+    seen = (~np.isnan(scores)).astype(float)
+    return np.asarray(seen @ seen.T)
+
+
+class Method(NamedTuple):
+    compare: Callable[[Floats], Comparison]
+    label: str
+    paired: bool = False
+    """Whether a pair is tested on its common topics alone."""
+
+
+METHODS = {
+    "tukey": Method(tukey, "Tukey's test"),
+    "blocked": Method(blocked, "Tukey's test with topics as blocks"),
+    "wilcoxon": Method(wilcoxon, "Wilcoxon's test with Holm's correction", paired=True),
+    "permutation": Method(permutation, "the paired max-T permutation test", paired=True),
+    "tac2008": Method(tac2008, "Tukey's test as in the TAC 2008 paper"),
+}
+
+
+def _tukey_kramer(means: Floats, variances: Floats, df: float) -> Comparison:
+    """`variances` are those of the differences between the means."""
+    first, second = np.triu_indices(len(means), 1)
+    differences = means[first] - means[second]
+    q = ratio(np.abs(differences), np.sqrt(variances[first, second] / 2))
+    p = q if np.isnan(q).all() else studentized_range.survival(q, len(means), df)
+    return _from_pairs(means, _sign(differences, noise(means)), p)
+
+
+def _sign(values: Floats, tolerance: float) -> Floats:
+    return np.where(np.abs(values) > tolerance, np.sign(values), 0)
+
+
+def _from_pairs(means: Floats, lead: Floats, p: Floats) -> Comparison:
+    first, second = np.triu_indices(len(means), 1)
+    leads, chances = np.zeros((len(means),) * 2), np.full((len(means),) * 2, np.nan)
+    leads[first, second], leads[second, first] = lead, -lead
+    chances[first, second] = chances[second, first] = p
+    return Comparison(means, leads, chances)

@@ -1,0 +1,92 @@
+"""Tests on the differences between two peers, topic by topic. Each row is one pair."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from scoring.stats.anova import sum_of_squares
+from scoring.stats.arrays import SEED, Floats, noise, rank_span, ratio
+
+EXACT_PAIRS = 25
+PERMUTATIONS = 9999
+
+
+class SignedRank(NamedTuple):
+    lead: Floats
+    """The sum of the signed ranks: positive where the first peer is ahead."""
+    p: Floats
+
+
+class TTest(NamedTuple):
+    t: float
+    p: float
+    pairs: int
+
+
+def paired_t(first: Floats, second: Floats) -> TTest:
+    differences = (first - second)[~np.isnan(first - second)]
+    pairs = len(differences)
+    if pairs < 2:
+        return TTest(np.nan, np.nan, pairs)
+    variance = sum_of_squares(differences - differences.mean(), first) / (pairs - 1)
+    t = float(ratio(differences.mean(), np.sqrt(variance / pairs)))
+    return TTest(t, float(2 * scipy.special.stdtr(pairs - 1, -abs(t))), pairs)
+
+
+def wilcoxon(first: Floats, second: Floats) -> SignedRank:
+    """The two-sided signed-rank test. Topics with equal scores are dropped.
+
+    It is exact up to 25 pairs without ties, and otherwise normal with the correction for ties.
+    """
+    differences, tolerance = first - second, max(noise(first), noise(second))
+    sizes = np.abs(differences)
+    start, end = rank_span(np.where(sizes > tolerance, sizes, np.nan), tolerance)
+    ranks = np.nan_to_num(start + end) / 2
+    lead = np.where(differences > 0, ranks, -ranks).sum(-1)
+    pairs = np.count_nonzero(ranks, axis=-1)
+
+    p = 2 * scipy.special.ndtr(-ratio(np.abs(lead), np.sqrt(np.square(ranks).sum(-1))))
+    exact = (pairs <= EXACT_PAIRS) & ~(end > start).any(-1)
+    smaller_sum = ((ranks.sum(-1) - np.abs(lead)) / 2).astype(int)
+    p[exact] = np.minimum(1, 2 * _rank_sum_distribution()[pairs[exact], smaller_sum[exact]])
+    p[np.isnan(differences).all(-1)] = np.nan
+    return SignedRank(lead, p)
+
+
+@cache
+def _rank_sum_distribution() -> Floats:
+    """P(the ranks with a plus sign add up to at most w), by number of pairs and w."""
+    chance = np.zeros((EXACT_PAIRS + 1, EXACT_PAIRS * (EXACT_PAIRS + 1) // 2 + 1))
+    chance[0, 0] = 1
+    for rank in range(1, EXACT_PAIRS + 1):
+        chance[rank] = (chance[rank - 1] + np.roll(chance[rank - 1], rank)) / 2
+    return chance.cumsum(1)
+
+
+def holm(p: Floats) -> Floats:
+    """Holm's step-down correction. Tests that could not be made do not count."""
+    order = np.argsort(p)
+    remaining = np.count_nonzero(~np.isnan(p)) - np.arange(len(p))
+    adjusted = np.empty(len(p))
+    adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * remaining))
+    return adjusted
+
+
+def sign_flips(topics: int, draws: int = PERMUTATIONS) -> Floats:
+    """Rows of +1 and -1, the first all +1: every such row if `draws` allows, else a sample."""
+    if 2**topics <= draws + 1:
+        flipped = np.arange(2**topics)[:, None] >> np.arange(topics) & 1
+    else:
+        flipped = np.random.default_rng(SEED).integers(2, size=(draws + 1, topics), dtype=np.int8)
+        flipped[0] = 0
+    return np.asarray(1 - 2 * flipped, dtype=np.float32)
+
+
+def standardized_differences(first: Floats, second: Floats) -> Floats:
+    """Differences scaled to length 1. Their sum rises with the paired t, whatever their signs."""
+    differences = first - second
+    differences = np.where(np.abs(differences) > noise(first), differences, 0)
+    length = np.linalg.norm(differences, axis=-1, keepdims=True)
+    return np.nan_to_num(ratio(differences, length)).astype(np.float32)

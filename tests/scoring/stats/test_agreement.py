@@ -1,0 +1,70 @@
+import json
+
+import krippendorff
+import numpy as np
+import pytest
+
+from scoring.stats.agreement import krippendorff_alpha
+
+LEVELS = ["nominal", "ordinal", "interval"]
+
+
+def reference(items, level):
+    width = max(map(len, items))
+    padded = np.array([[*answers, *[np.nan] * (width - len(answers))] for answers in items])
+    return krippendorff.alpha(padded.T, level_of_measurement=level)
+
+
+def noisy_ratings(count, seed=1):
+    random = np.random.default_rng(seed)
+    return [
+        (truth + random.integers(-1, 2, random.integers(1, 5))).clip(1, 5).tolist()
+        for truth in random.integers(1, 6, count)
+    ]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_alpha_equals_the_krippendorff_package_with_gaps(level):
+    items = noisy_ratings(80)
+    agreement = krippendorff_alpha(items, level)
+    assert agreement.alpha == pytest.approx(reference(items, level))
+    assert agreement.items == sum(len(answers) > 1 for answers in items)
+    assert krippendorff_alpha(reversed(items), level) == agreement
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("question", ["correctness", "selection", "overall"])
+def test_alpha_equals_the_krippendorff_package_on_squality(data, level, question):
+    lines = (data / "squality" / "human-eval.jsonl").read_text("utf-8").splitlines()
+    items = [
+        [review[f"{question}-rating"] for review in summary["reviews"]]
+        for line in lines
+        for summaries in json.loads(line)["questions"].values()
+        for summary in summaries.values()
+    ]
+    agreement = krippendorff_alpha(items, level, draws=199)
+    assert agreement.alpha == pytest.approx(reference(items, level))
+    assert agreement.low < agreement.alpha < agreement.high
+
+
+def test_the_interval_equals_a_plain_bootstrap_of_the_package():
+    items = [answers for answers in noisy_ratings(80) if len(answers) > 1]
+    picks = np.random.default_rng(2).integers(len(items), size=(600, len(items)))
+    alphas = [reference([items[index] for index in draw], "ordinal") for draw in picks]
+    agreement = krippendorff_alpha(items, "ordinal")
+    expected = np.quantile(alphas, [0.025, 0.975])
+    assert [agreement.low, agreement.high] == pytest.approx(expected, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("items", "words"),
+    [
+        ([], "No item"),
+        ([[1], [2]], "No item"),
+        ([[3, 3], [3, 3]], "Every answer is the same"),
+        ([[1, 2]], "alpha is 0.00 on 1 item,"),
+        ([[1, 1], [2, 2]], "high: alpha is 1.00 (95% interval 1.00 to 1.00)"),
+    ],
+)
+def test_too_little_data_gets_a_plain_statement(items, words):
+    assert words in krippendorff_alpha(items, "ordinal").sentence
