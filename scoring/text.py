@@ -15,6 +15,7 @@ _FULL_STOP = re.compile(r"[.!?。！？।؟…][\"'”’»)\] ]{0,4}$")
 _LIST_MARK = re.compile(r"(?:[-*•–]|\d{1,2}[.)])\s")
 _QUOTE_OR_BREAK = re.compile(r"``|''|[\"“”\r\n]")
 _CLOSING_QUOTES = re.compile(r"[\"'”’]*(?: ''(?=\s|$))?")
+_NEXT_INITIAL = re.compile(r"\.\w\.")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -94,8 +95,10 @@ def _split_passage(passage: str, language: str) -> Iterator[Span]:
         quotes = _CLOSING_QUOTES.match(passage, stop)
         end = quotes.end() if quotes else stop
         speech_goes_on = end > stop and passage[end : end + 3].lstrip()[:1].islower()
+        if speech_goes_on or _NEXT_INITIAL.match(passage, end - 1):
+            continue
         piece = passage[start:end]
-        if not speech_goes_on and piece.strip() and not _LIST_MARK.fullmatch(piece.strip() + " "):
+        if piece.strip() and not _LIST_MARK.fullmatch(piece.strip() + " "):
             yield trim_span(passage, start, end)
             start = end
     if passage[start:].strip():

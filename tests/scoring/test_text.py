@@ -34,7 +34,7 @@ STORY = [
     'All were saved," he said.',
     '"Why so late?" asked one of the 3.5 thousand islanders.',
     "``It was the fog.''",
-    "An inquiry opens on Monday.",
+    "Sen. Vale, D-N.J., wants an inquiry.",
 ]
 
 

@@ -1,0 +1,85 @@
+"""One canonical spelling for NIST's names of topics, sets and peers. Other ids stay as they are."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+_NIST_SET = re.compile(r"d(\d{2,5})[a-z]?(?:-([a-z]))?", re.IGNORECASE | re.ASCII)
+_SUMMARY = re.compile(
+    r"(?:(?P<annotator>\d+)\.)?(?P<set>[^.]+)\.M\.(?P<words>\d{1,5})\.(?P<selector>[A-Z])"
+    r"\.(?P<peer>[^.]+)(?:\.pan|\.txt|\.xml|\.html)?",
+    re.IGNORECASE,
+)
+
+
+class SetName(NamedTuple):
+    topic: str
+    set: str = ""
+    """Empty where a topic has one set."""
+
+    def __str__(self) -> str:
+        return f"{self.topic}-{self.set}" if self.set else self.topic
+
+
+class SummaryName(NamedTuple):
+    topic: str
+    set: str
+    words: int
+    selector: str
+    peer: str
+    annotator: str
+
+
+def is_nist(name: str) -> bool:
+    return bool(_NIST_SET.fullmatch(name))
+
+
+@lru_cache(maxsize=4096)
+def set_name(name: str, label: str = "") -> SetName:
+    """`D0801A-A`, `d0801-a`, and `D0801A` with the label `a`, are all topic D0801, set A."""
+    name, label = name.strip(), label.strip()
+    if nist := _NIST_SET.fullmatch(label):
+        label = nist[2] or ""
+    label = label.upper() if len(label) == 1 else label
+    if nist := _NIST_SET.fullmatch(name):
+        return SetName(f"D{nist[1]}", label or (nist[2] or "").upper())
+    return SetName(name, label)
+
+
+def peer_id(name: str, topic: str) -> str:
+    """On NIST's topics `01` is peer `1` and `a` is `A`. On others, `007` stays `007`."""
+    name = name.strip()
+    if not is_nist(topic):
+        return name
+    if name.isdecimal():
+        return name.lstrip("0") or "0"
+    return name.upper() if len(name) == 1 else name
+
+
+def is_nist_human(peer: str, topic: str) -> bool:
+    """NIST gives letters to humans and numbers to systems."""
+    return len(peer) == 1 and peer.isalpha() and is_nist(topic)
+
+
+def summary_name(file_name: str) -> SummaryName | None:
+    """What a name such as `D0703-A.M.100.A.35` or `100.D0601.M.250.A.1.pan` says."""
+    parts = _SUMMARY.fullmatch(file_name.strip())
+    if not parts:
+        return None
+    topic, label = set_name(parts["set"])
+    return SummaryName(
+        topic,
+        label,
+        int(parts["words"]),
+        parts["selector"].upper(),
+        peer_id(parts["peer"], topic),
+        parts["annotator"] or "",
+    )
+
+
+def set_of_file(file_name: str) -> SetName | None:
+    """The NIST set that a file is named after: `D0801A-A.txt`, `D0703-A-ACDJ.pyr`, a summary."""
+    if summary := summary_name(file_name):
+        return SetName(summary.topic, summary.set)
+    stem = re.sub(r"-[A-Za-z]{2,}$", "", file_name.partition(".")[0])
+    return set_name(stem) if is_nist(stem) else None

@@ -1,0 +1,59 @@
+"""The score table: one row for each summary and metric."""
+
+from collections.abc import Iterable
+from sys import intern
+from typing import TextIO
+
+from scoring.formats import names
+from scoring.formats.files import DEFAULT_LIMITS, File, Limits
+from scoring.formats.tables import Layout, Row, read_rows, write_csv
+from scoring.scores import PeerKind, Score
+
+SCORE_TABLE = Layout(
+    "score table", ("topic", "peer", "metric", "value"), ("set", "words", "kind", "model")
+)
+_COLUMNS = ("topic", "set", "words", "peer", "kind", "metric", "value", "model")
+_KINDS: dict[str, PeerKind] = {
+    "system": "system",
+    "peer": "system",
+    "baseline": "baseline",
+    "human": "human",
+    "reference": "human",
+    "model": "human",
+}
+
+
+def stated_kind(row: Row) -> PeerKind | None:
+    cell = row.text("kind")
+    if cell and cell.lower() not in _KINDS:
+        raise row.error(f"the kind {cell[:40]!r} is not system, baseline or human")
+    return _KINDS.get(cell.lower())
+
+
+def usual_kind(peer: str, topic: str) -> PeerKind:
+    """The kind of a peer that nothing else describes."""
+    return "human" if names.is_nist_human(peer, topic) else "system"
+
+
+def score_of(row: Row) -> Score | None:
+    """None for a row without a value: unjudged is missing, never zero."""
+    topic, label, words, peer = row.summary()
+    kind = stated_kind(row) or usual_kind(peer, topic)
+    metric, value = intern(row.name("metric").lower()), row.number("value")
+    if value is None:
+        return None
+    model = names.peer_id(row.text("model"), topic) if "model" in row.cells else ""
+    return Score(topic, label, words, intern(peer), kind, metric, value, model)
+
+
+def read_scores(file: File, limits: Limits = DEFAULT_LIMITS) -> list[Score]:
+    return read_rows(file, SCORE_TABLE, score_of, limits)
+
+
+def write_scores(scores: Iterable[Score], stream: TextIO, with_model: bool | None = None) -> None:
+    """Writes CSV. Unless `with_model` says so, that column is there only if a score has one."""
+    if with_model is None:
+        scores = list(scores)
+        with_model = any(score.model for score in scores)
+    width = len(_COLUMNS) if with_model else len(_COLUMNS) - 1
+    write_csv(stream, _COLUMNS[:width], (score[:width] for score in scores))
