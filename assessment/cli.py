@@ -15,6 +15,8 @@ def main() -> None:
         if command in FILE_COMMANDS:
             import_module(f"scoring.commands.{command}").main(arguments)
         else:
+            if command == "serve" and "--demo" in arguments:
+                os.environ["MASTABA_DEMO"] = "true"
             os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assessment.config.settings")
             import_module("django.core.management").execute_from_command_line(
                 ["mastaba", command, *arguments]

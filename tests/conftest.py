@@ -3,6 +3,8 @@ from hypothesis import HealthCheck, settings
 
 from tests import needs
 
+pytest_plugins = ["tests.cast", "tests.browser"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

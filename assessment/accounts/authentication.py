@@ -1,0 +1,30 @@
+"""Who is asking."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from assessment.accounts.models import ApiToken, Person, digest
+
+
+class BearerAuthentication(TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[Person, ApiToken]:
+        token = ApiToken.objects.select_related("person").filter(digest=digest(key)).first()
+        if token is None:
+            raise AuthenticationFailed("This token is unknown or was revoked.")
+        return token.person, token
+
+
+def signed_in(request: HttpRequest) -> Person:
+    """The person behind a request. Views demand a sign-in unless they are marked otherwise."""
+    assert isinstance(request.user, Person)
+    return request.user
+
+
+def attempted_email(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """The account that a sign-in counts against, however it was capitalized."""
+    return str((credentials or request.POST).get("username", "")).strip().lower()

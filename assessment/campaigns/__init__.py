@@ -1,0 +1,1 @@
+"""A campaign's protocol, people, material, submissions and background jobs."""

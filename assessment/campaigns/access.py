@@ -1,0 +1,88 @@
+"""Who may enter a campaign. Outsiders get 404; members in the wrong role get 403."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+
+from assessment.accounts.authentication import signed_in
+from assessment.accounts.models import Person
+from assessment.campaigns.models import Campaign, Membership, Role
+
+
+@dataclass(frozen=True)
+class Access:
+    """What one person is in one campaign. Templates find it as `request.access`."""
+
+    person: Person
+    campaign: Campaign
+    roles: frozenset[str]
+    team_id: int | None
+
+    @property
+    def organizes(self) -> bool:
+        return Role.ORGANIZER in self.roles
+
+    def require(self, *roles: Role) -> None:
+        if self.roles.isdisjoint(roles):
+            raise PermissionDenied(f"This is for the campaign's {' or '.join(roles)} role.")
+
+
+def campaigns_of(person: Person) -> QuerySet[Campaign]:
+    campaigns = Campaign.objects.filter(published=True)
+    if person.is_owner:
+        return campaigns
+    return campaigns.filter(pk__in=person.memberships.filter(active=True).values("campaign"))
+
+
+def access_to(campaign: Campaign, person: Person) -> Access:
+    memberships = Membership.objects.filter(campaign=campaign, person=person, active=True)
+    teams: dict[str, int | None] = dict(memberships.values_list("role", "team"))
+    if person.is_owner:
+        teams[Role.ORGANIZER] = None
+    if not teams or not campaign.published:
+        raise Http404
+    access = Access(person, campaign, frozenset(teams), teams.get(Role.TEAM))
+    if campaign.archived and not access.organizes:
+        raise PermissionDenied("This campaign is archived.")
+    return access
+
+
+def enter(request: HttpRequest, slug: str, *roles: Role) -> Access:
+    access = access_to(get_object_or_404(Campaign, slug=slug), signed_in(request))
+    request.access = access  # type: ignore[attr-defined]
+    access.require(*roles)
+    return access
+
+
+CampaignPage = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
+
+
+def campaign_page(*roles: Role) -> Callable[[CampaignPage], Callable[..., HttpResponseBase]]:
+    """Turn `view(request, access, ...)` into the view for an address with a slug."""
+
+    def decorate(view: CampaignPage) -> Callable[..., HttpResponseBase]:
+        @wraps(view)
+        def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+            return view(request, enter(request, slug, *roles), **arguments)
+
+        return guarded
+
+    return decorate
+
+
+class CampaignEndpoint(GenericAPIView[Any]):
+    # Not a docstring: the schema would show one as each endpoint's description.
+    roles: tuple[Role, ...] = (Role.ORGANIZER,)
+    access: Access
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        self.access = enter(request, self.kwargs["slug"], *self.roles)

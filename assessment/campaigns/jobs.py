@@ -1,0 +1,139 @@
+"""Queueing and running jobs.
+
+A job may run twice, after a worker dies or stalls. So an action publishes its result in one
+transaction that starts with `hold(job)`.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
+from django.utils.module_loading import import_string
+
+from assessment.campaigns.models import Campaign, Job
+from scoring.errors import InputError
+
+LEASE = timedelta(seconds=20)
+MAX_ATTEMPTS = 3
+UNFINISHED = (Job.Status.PENDING, Job.Status.RUNNING)
+
+Action = Callable[[Job], None]
+log = logging.getLogger(__name__)
+
+
+class LeaseLost(Exception):
+    """Another worker has taken the job over."""
+
+
+def action_name(action: Action) -> str:
+    return f"{action.__module__}.{action.__name__}"
+
+
+def enqueue(
+    campaign: Campaign, action: Action, revisions: Mapping[str, int], priority: int = 0
+) -> None:
+    """Queue a job for each subject in `revisions`, unless one is waiting already."""
+    name = action_name(action)
+    jobs = [
+        Job(campaign=campaign, action=name, subject=subject, revision=revision, priority=priority)
+        for subject, revision in revisions.items()
+    ]
+    if jobs:
+        Job.objects.bulk_create(jobs, ignore_conflicts=True)
+        # In a thread, so that no request waits for a broker that is down.
+        transaction.on_commit(threading.Thread(target=wake_worker, daemon=True).start)
+
+
+def retry(job: Job) -> None:
+    with transaction.atomic():
+        if Job.objects.filter(pk=job.pk, status=Job.Status.FAILED).delete()[0]:
+            action = import_string(job.action)
+            enqueue(job.campaign, action, {job.subject: job.revision}, job.priority)
+
+
+def wake_worker() -> None:
+    from assessment.config.celery import app
+
+    try:
+        app.send_task("run_jobs", retry=False, expires=60)
+    except Exception as error:
+        log.warning("The broker is unreachable, so jobs wait: %s", error)
+
+
+def claimable() -> QuerySet[Job]:
+    abandoned = Q(status=Job.Status.RUNNING, lease_until__lt=Now())
+    return Job.objects.filter(Q(status=Job.Status.PENDING) | abandoned)
+
+
+def hold(job: Job) -> None:
+    """Renew the lease, and keep the job locked until the current transaction ends."""
+    if not _own(job).update(lease_until=Now() + LEASE):
+        raise LeaseLost
+
+
+def run_next(campaign: Campaign | None = None) -> bool:
+    """Run one job, and say whether there was one."""
+    job = _claim(claimable().filter(campaign=campaign) if campaign else claimable())
+    if job is None:
+        return False
+    error = ""
+    try:
+        if job.attempts > MAX_ATTEMPTS:
+            raise InputError(f"The job was interrupted {MAX_ATTEMPTS} times.")
+        with _lease_kept(job):
+            import_string(job.action)(job)
+    except LeaseLost:
+        return True
+    except InputError as refusal:
+        error = str(refusal)
+    except Exception as fault:
+        log.exception("Job %s (%s) failed", job.pk, job.action)
+        error = f"{type(fault).__name__}: {fault}"
+    _own(job).update(status=Job.Status.FAILED if error else Job.Status.DONE, error=error)
+    return True
+
+
+def run_to_end(campaign: Campaign, report: Callable[[int], None] = lambda left: None) -> None:
+    """Work alongside any live workers until the campaign has no unfinished job."""
+    while left := campaign.jobs.filter(status__in=UNFINISHED).count():
+        report(left)
+        if not run_next(campaign):
+            time.sleep(0.1)
+
+
+def _own(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, attempts=job.attempts, status=Job.Status.RUNNING)
+
+
+def _claim(candidates: QuerySet[Job]) -> Job | None:
+    while job := candidates.order_by("priority", "pk").first():
+        # Of two workers that picked the same job, only one finds its attempts unchanged.
+        if candidates.filter(pk=job.pk, attempts=job.attempts).update(
+            status=Job.Status.RUNNING, attempts=F("attempts") + 1, lease_until=Now() + LEASE
+        ):
+            job.attempts += 1
+            return job
+    return None
+
+
+@contextmanager
+def _lease_kept(job: Job) -> Iterator[None]:
+    ended = threading.Event()
+
+    def renew() -> None:
+        while not ended.wait(LEASE.total_seconds() / 4):
+            with suppress(LeaseLost, DatabaseError):
+                hold(job)
+            connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

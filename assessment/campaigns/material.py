@@ -1,0 +1,55 @@
+"""The plain ways to add and find a campaign's material."""
+
+from collections.abc import Iterator
+from itertools import count, product
+from string import ascii_uppercase
+
+from django.db.models import QuerySet
+
+from assessment.accounts.models import Person
+from assessment.campaigns.models import Campaign, Case, DocumentSet, Peer, Summary, Topic
+
+
+def complete_topic(topic: Topic) -> None:
+    """Give a topic every set and word limit of the protocol."""
+    protocol = topic.campaign.protocol
+    for position, label in enumerate(protocol.sets):
+        document_set, _ = DocumentSet.objects.get_or_create(
+            topic=topic, label=label, defaults={"position": position}
+        )
+        for words in protocol.word_limits:
+            Case.objects.get_or_create(
+                campaign=topic.campaign, document_set=document_set, words=words
+            )
+
+
+def live_cases(campaign: Campaign) -> QuerySet[Case]:
+    return (
+        Case.objects.filter(campaign=campaign, document_set__topic__archived=False)
+        .select_related("document_set__topic")
+        .order_by("document_set__topic__code", "document_set__position", "words")
+    )
+
+
+def live_summaries() -> QuerySet[Summary]:
+    return Summary.objects.filter(peer__archived=False)
+
+
+def model_summaries() -> QuerySet[Summary]:
+    return live_summaries().filter(is_model=True, text__isnull=False)
+
+
+def human_peer(campaign: Campaign, author: Person) -> Peer:
+    """The peer under which a person's summaries appear: a letter, as at NIST."""
+    # The lock keeps two writers who finish at once from taking the same letter.
+    Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+    if peer := campaign.peers.filter(author=author, kind=Peer.Kind.HUMAN, archived=False).first():
+        return peer
+    taken = set(Peer.with_staged.filter(campaign=campaign).values_list("code", flat=True))
+    code = next(code for code in _letter_codes() if code not in taken)
+    return campaign.peers.create(code=code, name=author.name, kind=Peer.Kind.HUMAN, author=author)
+
+
+def _letter_codes() -> Iterator[str]:
+    for length in count(1):
+        yield from map("".join, product(ascii_uppercase, repeat=length))

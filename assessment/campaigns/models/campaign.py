@@ -1,0 +1,97 @@
+"""A campaign and the people in it."""
+
+import msgspec
+from django.db import models
+from django.db.models import Q
+
+from assessment.accounts.models import Person, Secret
+from assessment.campaigns.protocol import Protocol
+
+
+class Phase(models.TextChoices):
+    PREPARATION = "preparation"
+    SUBMISSION = "submission"
+    ASSESSMENT = "assessment"
+    RELEASED = "released"
+
+
+class Role(models.TextChoices):
+    ORGANIZER = "organizer"
+    ASSESSOR = "assessor"
+    TEAM = "team"
+
+
+class Campaign(models.Model):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    language = models.CharField(max_length=12, default="en")
+    protocol_data = models.JSONField(default=dict)
+    # Kind of task -> the organizer's text, where it replaces the default.
+    guidelines = models.JSONField(default=dict, blank=True)
+    data_agreement = models.TextField(blank=True)
+    phase = models.CharField(max_length=20, choices=Phase, default=Phase.PREPARATION)
+    preparation_deadline = models.DateTimeField(null=True, blank=True)
+    submission_deadline = models.DateTimeField(null=True, blank=True)
+    assessment_deadline = models.DateTimeField(null=True, blank=True)
+    archived = models.BooleanField(default=False)
+    # False only while the import that creates the campaign is under way.
+    published = models.BooleanField(default=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def protocol(self) -> Protocol:
+        return msgspec.convert(self.protocol_data, Protocol)
+
+    @protocol.setter
+    def protocol(self, protocol: Protocol) -> None:
+        self.protocol_data = msgspec.to_builtins(protocol)
+
+
+class Team(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=100)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "name", name="team_name_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    person = models.ForeignKey(Person, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="memberships")
+    # What NIST-style files call this assessor, such as "A" or "101".
+    code = models.CharField(max_length=100, blank=True)
+    # Teams whose runs this assessor must not judge.
+    conflicts = models.ManyToManyField(Team, related_name="conflicted", blank=True)
+    active = models.BooleanField(default=True)
+    agreed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("person", "campaign", "role", name="membership_unique"),
+            models.UniqueConstraint(
+                "campaign", "code", condition=~Q(code=""), name="assessor_code_unique"
+            ),
+            models.CheckConstraint(
+                condition=Q(role=Role.TEAM, team__isnull=False)
+                | ~Q(role=Role.TEAM) & Q(team__isnull=True),
+                name="only_team_members_have_a_team",
+            ),
+        ]
+
+
+class Invitation(Secret):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=20, choices=Role)
+    team = models.ForeignKey(Team, models.CASCADE, null=True)
+    email = models.EmailField(blank=True)
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)

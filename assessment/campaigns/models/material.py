@@ -1,0 +1,112 @@
+"""What is summarized, and the summaries."""
+
+from django.db import models
+from django.db.models import F
+
+from assessment.accounts.models import Person
+from assessment.campaigns.models.campaign import Campaign, Team
+from assessment.campaigns.models.staging import Staged
+
+
+class Topic(Staged):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="topics")
+    code = models.CharField(max_length=200)
+    title = models.TextField(blank=True)
+    narrative = models.TextField(blank=True)
+    # The letter that NIST's file names carry for the assessor who chose the topic.
+    selector = models.CharField(max_length=10, blank=True)
+    developer = models.ForeignKey(Person, models.PROTECT, null=True, blank=True)
+    archived = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "code", name="topic_code_unique")]
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class Document(Staged):
+    """A document in no set belongs to the pool that topic developers choose from."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="documents")
+    code = models.CharField(max_length=200)
+    headline = models.TextField(blank=True)
+    date = models.DateField(null=True, blank=True)
+    # Empty for a document that a topic file names but that has not been uploaded.
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "code", name="document_code_unique")]
+
+
+class DocumentSet(Staged):
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="sets")
+    label = models.CharField(max_length=20, blank=True)
+    # The reader of a set has read those of the topic with a lower position.
+    position = models.PositiveSmallIntegerField(default=0)
+    documents = models.ManyToManyField(Document, related_name="sets", blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("topic", "label", name="set_label_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.topic}-{self.label}" if self.label else str(self.topic)
+
+
+class Case(Staged):
+    """A document set at a word limit: the thing that is summarized, judged and scored."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="cases")
+    document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="cases")
+    # Zero stands for no limit.
+    words = models.PositiveIntegerField(default=0)
+    # Rises whenever something that the case's scores depend on changes.
+    revision = models.PositiveBigIntegerField(default=1)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("document_set", "words", name="case_unique")]
+
+    @classmethod
+    def touch(cls, **which: object) -> None:
+        """Mark the scores of these cases as stale, in the transaction that changes their input."""
+        cls.with_staged.filter(**which).update(revision=F("revision") + 1)
+
+
+class Peer(Staged):
+    class Kind(models.TextChoices):
+        SYSTEM = "system"
+        BASELINE = "baseline"
+        HUMAN = "human"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="peers")
+    # The id in every table. The name is for organizers, until they reveal it.
+    code = models.CharField(max_length=200)
+    name = models.CharField(max_length=200, blank=True)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.SYSTEM)
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, blank=True, related_name="peers")
+    priority = models.PositiveSmallIntegerField(default=1)
+    author = models.ForeignKey(Person, models.PROTECT, null=True, blank=True)
+    # For a built-in reference peer, the summarizer that writes its summaries.
+    summarizer = models.CharField(max_length=40, blank=True)
+    archived = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "code", name="peer_code_unique")]
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class Summary(Staged):
+    case = models.ForeignKey(Case, models.CASCADE, related_name="summaries")
+    peer = models.ForeignKey(Peer, models.CASCADE, related_name="summaries")
+    submitted_text = models.TextField(blank=True)
+    # As judged: cut to the limit, and never changed under a judgment. Null for an imported
+    # summary that has ratings but whose text is unknown.
+    text = models.TextField(null=True, blank=True)
+    is_model = models.BooleanField(default=False)
+    # [start, end] of each peer unit for grading; null while the automatic split applies.
+    units = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("case", "peer", name="summary_unique")]

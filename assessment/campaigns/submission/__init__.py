@@ -1,0 +1,1 @@
+"""Teams' side of a campaign before release: the download, runs and receipts."""

@@ -1,0 +1,1 @@
+"""Settings, addresses, and the Celery and WSGI applications."""

@@ -1,0 +1,24 @@
+"""What all API endpoints share: paging, and the shape of errors."""
+
+from typing import Any
+
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.response import Response
+
+from scoring.errors import InputError
+
+
+class Paging(PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 1000
+
+
+def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    # The views module loads this one through the settings.
+    from rest_framework.views import exception_handler
+
+    if isinstance(error, InputError):
+        problems = [str(problem) for problem in error.problems]
+        return Response({"detail": problems[0], "problems": problems}, status=400)
+    return exception_handler(error, context)

@@ -1,0 +1,203 @@
+"""Settings, all from the environment. With nothing set, Mastaba runs on SQLite for one machine."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+from platformdirs import user_data_path
+
+from assessment.config.secret import stored_secret
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+DEMO = env.bool("MASTABA_DEMO", default=False)
+HOME = Path(env.str("MASTABA_HOME", default="") or user_data_path("mastaba")).expanduser().resolve()
+if DEMO:
+    HOME /= "demo"
+HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+# The demo keeps away from the real database and queue.
+DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", default="")
+REDIS_URL = "" if DEMO else env.str("REDIS_URL", default="")
+PUBLIC_URL = env.str("MASTABA_URL", default="").rstrip("/")
+
+MEGABYTE = 1_000_000
+MAX_UPLOAD_BYTES = env.int("MASTABA_MAX_UPLOAD_MB", default=200) * MEGABYTE
+MAX_UNPACKED_BYTES = env.int("MASTABA_MAX_UNPACKED_MB", default=1000) * MEGABYTE
+MAX_UNPACKED_FILES = env.int("MASTABA_MAX_UNPACKED_FILES", default=100_000)
+MAX_DOCUMENT_BYTES = env.int("MASTABA_MAX_DOCUMENT_MB", default=5) * MEGABYTE
+MAX_SUMMARY_WORDS = env.int("MASTABA_MAX_SUMMARY_WORDS", default=10_000)
+
+DEBUG = False
+SECRET_KEY = env.str("MASTABA_SECRET_KEY", default="") or stored_secret(HOME / "secret-key")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MASTABA_HOSTS", default=[])]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.forms",
+    "axes",
+    "rest_framework",
+    "drf_spectacular",
+    "assessment.accounts",
+    "assessment.campaigns",
+    "assessment.judging",
+    "assessment.results",
+    "assessment.exchange",
+    "assessment.operations",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "assessment.config.urls"
+WSGI_APPLICATION = "assessment.config.wsgi.application"
+
+# The wheel keeps templates and static files inside the package; a checkout has them beside it.
+PACKAGE = Path(__file__).resolve().parent.parent
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.templatetags.static"],
+        },
+    }
+]
+FORM_RENDERER = "assessment.config.forms.Renderer"
+STATIC_URL = "/static/"
+STATIC_ROOT = ASSETS / "static"
+# Browsers ask again each time, so that no page mixes old and new scripts after an upgrade.
+WHITENOISE_MAX_AGE = 0
+
+if DATABASE_URL:
+    DATABASES = {"default": env.db_url_config(DATABASE_URL) | {"CONN_HEALTH_CHECKS": True}}
+else:
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        # FULL, because "Saved" promises that a change survives a power cut.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+DATABASES["default"]["CONN_MAX_AGE"] = 600
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "accounts.Person"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "sign-in"
+# Browsers share cookies between ports, and the demo may run beside a real server.
+SESSION_COOKIE_NAME = "mastaba-demo" if DEMO else "mastaba"
+
+# Counted by account: behind a proxy everyone has the same address.
+AXES_LOCKOUT_PARAMETERS = ["username"]
+AXES_USERNAME_FORM_FIELD = "username"
+AXES_USERNAME_CALLABLE = "assessment.accounts.authentication.attempted_email"
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = 0.25
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+AXES_VERBOSE = False
+SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+SENDS_MAIL = bool(env.str("EMAIL_URL", default=""))
+if SENDS_MAIL:
+    vars().update(env.email_url("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("MASTABA_MAIL_FROM", default="mastaba@localhost")
+EMAIL_TIMEOUT = 10
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "assessment.accounts.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "assessment.config.api.Paging",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "assessment.config.api.answer_error",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Mastaba API",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+}
+
+# The broker only wakes workers; jobs themselves are rows in the database.
+CELERY_BROKER_URL = REDIS_URL or "filesystem://"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {}
+if not REDIS_URL:
+    (HOME / "broker").mkdir(exist_ok=True)
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        **dict.fromkeys(
+            ["data_folder_in", "data_folder_out", "control_folder"], str(HOME / "broker")
+        ),
+        "polling_interval": 0.2,
+    }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+}

@@ -1,0 +1,1 @@
+"""The demo campaigns. Their news is invented, model-written and model-labelled."""

@@ -1,0 +1,1 @@
+"""Assignments, saving and history, with one module for each kind of task."""

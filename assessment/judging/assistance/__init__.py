@@ -1,0 +1,1 @@
+"""Suggestions in the workspace. None counts until a person accepts it."""

@@ -1,0 +1,1 @@
+"""Browsing and correcting topics, documents and summaries, sparing judged work."""

@@ -1,0 +1,1 @@
+"""The organizer's side of judging: planning, tracking and quality."""

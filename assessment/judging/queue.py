@@ -1,0 +1,55 @@
+"""Which work is open, and what comes next for an assessor."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef
+
+from assessment.accounts.models import Person
+from assessment.campaigns.models import Campaign, Team
+from assessment.judging.models import Assignment, Status
+from assessment.judging.tasks import task_for
+from assessment.judging.tasks.base import Assignments, live_assignments
+
+
+def open_ready(campaign: Campaign, **which: object) -> None:
+    """Open the waiting assignments that now have what they need."""
+    waiting = live_assignments().filter(campaign=campaign, status=Status.WAITING, **which)
+    for kind in set(waiting.values_list("kind", flat=True).distinct()):
+        ready = task_for(kind).ready(waiting.filter(kind=kind), campaign.protocol)
+        ready.update(status=Status.OPEN)
+
+
+def work_of(campaign: Campaign, person: Person | None) -> Assignments:
+    """A person's assignments in their order; for None, the common queue."""
+    return live_assignments().filter(campaign=campaign, assessor=person).order_by("position")
+
+
+def on_offer(campaign: Campaign, person: Person) -> Assignments:
+    """The open part of the common queue that this person may take."""
+    own = live_assignments().filter(item=OuterRef("item"), assessor=person)
+    conflicts = Team.objects.filter(conflicted__person=person, pk=OuterRef("summary__peer__team"))
+    offered = work_of(campaign, None).filter(status=Status.OPEN)
+    return offered.filter(~Exists(own), ~Exists(conflicts))
+
+
+def next_for(
+    campaign: Campaign, person: Person, skip: Collection[UUID] = (), kind: str = ""
+) -> Assignment | None:
+    """The person's first open assignment; failing that, one taken from the common queue."""
+    only = {"kind": kind} if kind else {}
+    own = work_of(campaign, person).filter(status=Status.OPEN, **only).exclude(token__in=skip)
+    return own.first() or _take(on_offer(campaign, person).filter(**only), person)
+
+
+def _take(offered: Assignments, person: Person) -> Assignment | None:
+    while True:
+        # Two requests of one person may pick two slots of one item; the constraint refuses one.
+        with suppress(IntegrityError), transaction.atomic():
+            assignment = offered.select_for_update(skip_locked=True, of=["self"]).first()
+            if assignment:
+                assignment.assessor = person
+                assignment.save(update_fields=["assessor"])
+            return assignment

@@ -1,0 +1,38 @@
+"""Answers on a scale, as the entries `answer:METRIC`. Rating and grading both ask for them."""
+
+from collections.abc import Iterable
+
+from assessment.campaigns.protocol import Question
+from assessment.judging.models import Assignment, Rating
+from assessment.judging.tasks.base import Entries, named
+from scoring.errors import InputError
+
+
+def read(assignment: Assignment) -> Entries:
+    ratings = Rating.objects.filter(assignment=assignment).values_list("metric", "value")
+    return {f"answer:{metric}": value for metric, value in ratings}
+
+
+def write(assignment: Assignment, changed: Entries, questions: Iterable[Question]) -> None:
+    scales = {question.metric: question for question in questions}
+    ratings = []
+    for metric, value in named(changed, "answer"):
+        if value is None:
+            Rating.objects.filter(assignment=assignment, metric=metric).delete()
+            continue
+        question = scales.get(metric)
+        if question is None:
+            raise InputError(f"This campaign does not ask about “{metric}”.")
+        if not question.low <= value <= question.high:
+            raise InputError(f"{question.title} runs from {question.low} to {question.high}.")
+        ratings.append(Rating(assignment=assignment, metric=metric, value=value))
+    Rating.objects.bulk_create(
+        ratings,
+        update_conflicts=True,
+        update_fields=["value"],
+        unique_fields=["assignment", "metric"],
+    )
+
+
+def missing(entries: Entries, questions: Iterable[Question]) -> list[str]:
+    return [f"{q.title} is not rated." for q in questions if f"answer:{q.metric}" not in entries]

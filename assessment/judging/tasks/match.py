@@ -1,0 +1,95 @@
+"""Matching a peer against the pyramid: `match:UID` entries, or `nothing` if no SCU is in it."""
+
+from typing import Any
+
+import msgspec
+from django.db.models import Exists, OuterRef
+
+from assessment.accounts.models import Person
+from assessment.campaigns.protocol import Protocol
+from assessment.judging import versions
+from assessment.judging.models import SCU, Annotation, Assignment, Kind, Match, Status
+from assessment.judging.tasks.base import (
+    Assignments,
+    Entries,
+    Note,
+    Task,
+    live_assignments,
+    numbered,
+    text_of,
+)
+from assessment.judging.tasks.spans import check_contributors
+from scoring.errors import InputError
+from scoring.pyramid.structure import UNMATCHED, Contributor
+
+
+class MatchEntry(msgspec.Struct, forbid_unknown_fields=True):
+    contributors: list[Contributor]
+    comment: Note = ""
+
+
+class MatchPeer(Task):
+    shapes = {"match:": MatchEntry, "nothing": bool}
+    opens_others = False
+
+    def ready(self, waiting: Assignments, protocol: Protocol) -> Assignments:
+        if protocol.review_pyramids:
+            reviews = live_assignments().filter(case=OuterRef("case"), kind=Kind.REVIEW)
+            waiting = waiting.filter(Exists(reviews.filter(status=Status.DONE)))
+        return waiting.filter(versions.has_current())
+
+    def context(self, assignment: Assignment) -> dict[str, Any]:
+        annotation = self._annotation(assignment)
+        return {
+            "text": annotation.text,
+            "pyramid": versions.for_screen(annotation.pyramid),
+            "recheck": annotation.recheck,
+        }
+
+    def read(self, assignment: Assignment) -> Entries:
+        if not assignment.started:
+            return {}
+        annotation = self._annotation(assignment)
+        return versions.match_entries(annotation, Match.objects.filter(annotation=assignment.pk))
+
+    def write(self, assignment: Assignment, changed: Entries, before: Entries) -> None:
+        annotation = self._annotation(assignment)
+        if annotation._state.adding or "nothing" in changed:
+            annotation.nothing_matches = bool(changed.get("nothing"))
+            annotation.save(force_insert=annotation._state.adding)
+        entries: dict[int, MatchEntry | None] = numbered(changed, "match")
+        marked = {uid: entry for uid, entry in entries.items() if entry}
+        scus = SCU.objects.filter(pyramid=annotation.pyramid_id, uid__in=marked)
+        if unknown := set(marked) - {UNMATCHED, *scus.values_list("uid", flat=True)}:
+            raise InputError(f"The pyramid has no SCU {min(unknown)}; it may have just changed.")
+        for entry in marked.values():
+            check_contributors(entry.contributors, [annotation.text])
+        replaced = [uid for uid in entries if f"match:{uid}" in before]
+        Match.objects.filter(annotation=annotation, uid__in=replaced).delete()
+        Match.objects.bulk_create(
+            Match(annotation=annotation, uid=uid, **msgspec.to_builtins(entry))
+            for uid, entry in marked.items()
+        )
+
+    def problems(self, assignment: Assignment, entries: Entries) -> list[str]:
+        matched = bool(set(numbered(entries, "match")) - {UNMATCHED})
+        if matched and entries.get("nothing"):
+            return ["SCUs are marked, yet “Nothing matches” is chosen."]
+        if not matched and not entries.get("nothing"):
+            return ["Mark the SCUs that the summary expresses, or choose “Nothing matches”."]
+        return []
+
+    def finish(self, assignment: Assignment, entries: Entries, person: Person) -> None:
+        Annotation.objects.filter(assignment=assignment).update(recheck=[])
+
+    def _annotation(self, assignment: Assignment) -> Annotation:
+        """The stored annotation, or an unsaved one on the current pyramid."""
+        stored = Annotation.objects.select_related("pyramid").filter(assignment=assignment)
+        return (stored.first() if assignment.started else None) or Annotation(
+            assignment=assignment,
+            pyramid=versions.current(assignment.case_id),
+            text=text_of(assignment.summary),
+        )
+
+
+TASK = MatchPeer()

@@ -1,0 +1,1 @@
+"""The assessor's pages, and the API that they run on."""

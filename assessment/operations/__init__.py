@@ -1,0 +1,1 @@
+"""Running a server: serving, health, backup and restore."""

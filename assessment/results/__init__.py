@@ -1,0 +1,1 @@
+"""Stored scores, analyses and releases."""
