@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('code', models.CharField(max_length=200)),
                 ('headline', models.TextField(blank=True)),
-                ('date', models.DateField(blank=True, null=True)),
+                ('date', models.DateTimeField(blank=True, null=True)),
                 ('text', models.TextField(blank=True)),
                 ('batch', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.batch')),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='campaigns.campaign')),
