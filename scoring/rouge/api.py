@@ -1,0 +1,95 @@
+"""The calls that score raw text: one summary, a batch, or a document set with jackknifing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from scoring.errors import InputError
+from scoring.rouge import one_pair
+from scoring.rouge.counting import count_texts
+from scoring.rouge.jackknife import Jackknife
+from scoring.rouge.options import Metric, Options, metric_named
+from scoring.rouge.pairs import Group
+from scoring.rouge.pooling import Overlap, Selections, by_summary, pool, scores
+from scoring.rouge.words import Text
+
+COMMON_METRICS = ("rouge-1", "rouge-2", "rouge-l")
+TAC_METRICS = ("rouge-1", "rouge-2", "rouge-su4")
+_PLAIN = Options()
+_TAC = Options(stem=True)
+
+
+def score(
+    prediction: str,
+    references: str | Sequence[str],
+    metrics: Sequence[str] = COMMON_METRICS,
+    options: Options = _PLAIN,
+) -> dict[str, Overlap]:
+    """One summary against its reference or references. ROUGE-L and W take lines as sentences."""
+    parsed = _parse(metrics)
+    if (
+        isinstance(prediction, str)
+        and isinstance(references, str)
+        and one_pair.suits(prediction, references, parsed, options)
+    ):
+        overlaps = one_pair.score(prediction, references, parsed, options)
+        return dict(zip(metrics, overlaps, strict=True))
+    return score_batch([prediction], [references], metrics, options)[0]
+
+
+def score_batch(
+    predictions: Sequence[str],
+    references: Sequence[str | Sequence[str]],
+    metrics: Sequence[str] = COMMON_METRICS,
+    options: Options = _PLAIN,
+) -> list[dict[str, Overlap]]:
+    """`score` for each prediction and the reference or references in the same place."""
+    parsed = _parse(metrics)
+    if isinstance(predictions, str) or isinstance(references, str):
+        raise InputError("score_batch takes lists of texts. For one summary, call score.")
+    if len(predictions) != len(references):
+        raise InputError(
+            f"There are {len(predictions)} predictions, but references for {len(references)}."
+        )
+    groups = list(map(_group, range(1, len(predictions) + 1), predictions, references))
+    sizes = np.array([len(group.models) for group in groups], np.int64)
+    selections = Selections(np.arange(sizes.sum()), sizes)
+    tables = [
+        scores(pool(counts, selections, metric, options), metric, options)
+        for metric, counts in zip(parsed, count_texts(groups, parsed, options), strict=True)
+    ]
+    return by_summary(metrics, tables)
+
+
+def score_set(
+    models: Mapping[str, str],
+    peers: Mapping[str, str],
+    metrics: Sequence[str] = TAC_METRICS,
+    options: Options = _TAC,
+) -> dict[str, dict[str, Overlap]]:
+    """Jackknifed scores of the peers and of the models' authors, by name and then by metric.
+
+    The defaults are those of TAC 2008. An author need not be among the peers too.
+    """
+    parsed = _parse(metrics)
+    jackknife = Jackknife[Text](models, peers)
+    counted = count_texts([jackknife.group], parsed, options)
+    tables = [jackknife.scores(*each, options) for each in zip(counted, parsed, strict=True)]
+    return dict(zip(jackknife.names, by_summary(metrics, tables), strict=True))
+
+
+def _parse(metrics: Sequence[str]) -> list[Metric]:
+    if isinstance(metrics, str) or not metrics:
+        raise InputError('Give the metrics as a list of names, such as ["rouge-2"].')
+    return [metric_named(name) for name in metrics]
+
+
+def _group(number: int, prediction: object, references: object) -> Group[Text]:
+    if not isinstance(prediction, str):
+        raise InputError(f"Prediction {number} is not a text: {prediction!r:.40}")
+    if isinstance(references, str):
+        return Group((prediction,), (references,))
+    models = list(references) if isinstance(references, Iterable) else []
+    if not models or not all(isinstance(model, str) for model in models):
+        raise InputError(f"Prediction {number} needs a text or a list of texts as its references.")
+    return Group((prediction,), models)

@@ -1,0 +1,91 @@
+"""Which texts are compared with which, and what a comparison yields."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from scoring.rouge.arrays import Floats, Ints, offsets, owners, ranges, runs, sums
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+class Group(NamedTuple, Generic[T]):
+    """Summaries of one thing. Each peer is compared with each model."""
+
+    peers: Sequence[T]
+    models: Sequence[T]
+
+    def map(self, convert: Callable[[T], U]) -> "Group[U]":
+        return Group([convert(peer) for peer in self.peers], [convert(it) for it in self.models])
+
+
+class Counts(NamedTuple):
+    """One value for each pair of a peer and a model."""
+
+    model_total: Floats
+    peer_total: Floats
+    hits: Floats
+    ranking_total: Floats
+    """What the hits are divided by to find the best model. Only ROUGE-W has its own."""
+
+
+class Pairs(Generic[T]):
+    """Numbers the texts of some groups, models first, and their pairs, peer by peer."""
+
+    def __init__(self, groups: Sequence[Group[T]]) -> None:
+        self.texts = [text for peers, models in groups for text in (*models, *peers)]
+        model_counts = np.array([len(group.models) for group in groups], np.int64)
+        sizes = model_counts + np.array([len(group.peers) for group in groups], np.int64)
+        bounds = offsets(sizes)
+
+        # For each text. Its group's models end at `first_peer`, and the peers at `group_end`.
+        self.first_model = first_model = bounds[:-1].repeat(sizes)
+        self.first_peer = (bounds[:-1] + model_counts).repeat(sizes)
+        self.group_end = bounds[1:].repeat(sizes)
+        self.is_model = np.arange(len(self.texts)) < self.first_peer
+        models_faced = np.where(self.is_model, 0, self.first_peer - first_model)
+        self._pair_base = offsets(models_faced)[:-1] - first_model
+
+        # For each pair.
+        self.peer = owners(models_faced)
+        self.model = ranges(first_model, models_faced)
+
+    def __len__(self) -> int:
+        return len(self.peer)
+
+    def number(self, peers: Ints, models: Ints) -> Ints:
+        return self._pair_base[peers] + models
+
+    def counts(self, totals: Ints | Floats, hits: Floats) -> Counts:
+        """The counts of the pairs, from the number of units in each text."""
+        model_total = totals[self.model].astype(float)
+        return Counts(model_total, totals[self.peer].astype(float), hits, model_total)
+
+    def clipped_hits(self, units: Ints, texts: Ints) -> Floats:
+        """For each pair, the sum over distinct units of the smaller of its two counts.
+
+        `units[i]` occurs in `texts[i]`. Sorting by both brings a unit's occurrences in a model
+        next to those in the peers of its group.
+        """
+        bits = len(self.texts).bit_length()
+        keys = units << bits
+        keys |= texts
+        keys.sort()
+        starts, counts = runs(keys)
+        keys = keys[starts]
+        text = keys & ((1 << bits) - 1)
+
+        in_model = self.is_model[text[:-1]].nonzero()[0]
+        model = text[in_model]
+        unit = keys[in_model] - model
+        end = unit + self.group_end[model]
+        shared = (keys[in_model + 1] < end).nonzero()[0]
+        in_model, model = in_model[shared], model[shared]
+        first = keys.searchsorted(unit[shared] + self.first_peer[model])
+        sizes = keys.searchsorted(end[shared]) - first
+
+        in_peer = ranges(first, sizes)
+        smaller = np.minimum(counts[in_peer], counts[in_model].repeat(sizes))
+        return sums(self.number(text[in_peer], model.repeat(sizes)), smaller, len(self))
