@@ -59,7 +59,7 @@ def make_campaign(slug="bridge", preset="tac2008", topics=1):
                     campaign=campaign,
                     code=f"{document_set}-{part}",
                     headline="Bridge closed",
-                    date=f"2026-01-{2 * document_set.position + part:02}",
+                    date=f"2026-01-{2 * document_set.position + part:02}T00:00Z",
                     text="\n\n".join(FACTS.values()),
                 )
     cases = list(live_cases(campaign))

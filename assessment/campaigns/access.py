@@ -15,6 +15,7 @@ from rest_framework.request import Request
 from assessment.accounts.authentication import signed_in
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Membership, Role
+from scoring.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,15 @@ def campaigns_of(person: Person) -> QuerySet[Campaign]:
     if person.is_owner:
         return campaigns
     return campaigns.filter(pk__in=person.memberships.filter(active=True).values("campaign"))
+
+
+def campaign_named(slug: str) -> Campaign:
+    """For commands: whoever runs one has the whole server."""
+    campaigns = Campaign.objects.filter(published=True)
+    if campaign := campaigns.filter(slug=slug).first():
+        return campaign
+    known = ", ".join(campaigns.order_by("slug").values_list("slug", flat=True)) or "none yet"
+    raise InputError(f"There is no campaign “{slug}”. Campaigns on this server: {known}.")
 
 
 def access_to(campaign: Campaign, person: Person) -> Access:

@@ -6,6 +6,7 @@ from django.db.models import F
 from assessment.accounts.models import Person
 from assessment.campaigns.models.campaign import Campaign, Team
 from assessment.campaigns.models.staging import Staged
+from scoring.formats import news
 
 
 class Topic(Staged):
@@ -31,12 +32,17 @@ class Document(Staged):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="documents")
     code = models.CharField(max_length=200)
     headline = models.TextField(blank=True)
-    date = models.DateField(null=True, blank=True)
+    # As the source prints it, stored as if in UTC; midnight where it gives no time.
+    date = models.DateTimeField(null=True, blank=True)
     # Empty for a document that a topic file names but that has not been uploaded.
     text = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("campaign", "code", name="document_code_unique")]
+
+    def plain(self) -> news.Document:
+        date = self.date and self.date.replace(tzinfo=None)
+        return news.Document(self.code, self.headline, date, self.text)
 
 
 class DocumentSet(Staged):

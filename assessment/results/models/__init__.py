@@ -1,0 +1,3 @@
+from assessment.results.models.scores import Parse, ScoreSheet
+
+__all__ = ["Parse", "ScoreSheet"]
