@@ -1,0 +1,83 @@
+"""Compares peers, and metrics, from a score table."""
+
+import io
+import sys
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from pathlib import Path
+
+from scoring.errors import InputError
+from scoring.formats.files import File
+from scoring.formats.score_table import read_scores
+from scoring.formats.tables import write_csv
+from scoring.reports import CATALOGUE, FORMATS, OPTIONS, Dataset, run, run_all
+from scoring.reports.analyses.ranking import LETTER_COLUMNS
+from scoring.reports.catalogue import stream
+from scoring.reports.wording import count, printable
+
+EVERYTHING = "all"
+
+
+def main(arguments: list[str]) -> None:
+    options = _parse(arguments)
+    data = Dataset(score for path in options.files for score in read_scores(File.read(path)))
+    if not data.metrics:
+        raise InputError("has a header, but no score", options.files[0])
+    if data.repeated:
+        repeats = count(data.repeated, "row")
+        print(f"Averaged in: {repeats} with another value for the same score.", file=sys.stderr)
+    query = {name: getattr(options, name) for name in OPTIONS}
+
+    if options.bare_csv:
+        (table,) = run("letters", data, query | {"metric": options.metric or data.metrics})
+        for note in table.notes if table.rows else [table.sentence]:
+            print(printable(note), file=sys.stderr)
+        text = io.StringIO()
+        write_csv(text, [column.key for column in LETTER_COLUMNS], table.rows)
+        content = text.getvalue().encode()
+    elif options.analysis == EVERYTHING:
+        content = FORMATS[options.format].write(run_all(data, query))
+    else:
+        content = FORMATS[options.format].write(stream(options.analysis, data, query))
+
+    if not options.output:
+        sys.stdout.buffer.write(content)
+        return
+    try:
+        options.output.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"cannot be written ({error.strerror})", str(options.output)) from error
+
+
+def _parse(arguments: list[str]) -> Namespace:
+    listed = (
+        f"  {name:25}{analysis.title}" + f" ({analysis.source})" * bool(analysis.source)
+        for name, analysis in CATALOGUE.items()
+    )
+    parser = ArgumentParser(
+        prog="mastaba compare",
+        description=__doc__,
+        epilog="\n".join(["analyses:", *listed, f"  {EVERYTHING:25}The whole report"]),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="a table with columns topic,peer,metric,value")
+    add("--analysis", choices=[*CATALOGUE, EVERYTHING], metavar="NAME", help="see below")
+    add("--format", choices=FORMATS, default="text")
+    add("--output", "-o", type=Path, metavar="FILE", help="write here, not to standard output")
+    for name, option in OPTIONS.items():
+        repeat = "; may be repeated" * option.many
+        add(f"--{name}", action="append", help=option.help + repeat)
+    options = parser.parse_args(arguments)
+
+    options.bare_csv = options.format == "csv" and not options.analysis
+    usual = {"html": EVERYTHING, "notation": "wilcoxon-matrix"}
+    options.analysis = options.analysis or usual.get(options.format, "means")
+    if options.analysis != EVERYTHING:
+        taken = CATALOGUE[options.analysis].options
+        for name in (name for name in OPTIONS if getattr(options, name) and name not in taken):
+            parser.error(f"{options.analysis} takes --{', --'.join(taken)}, but not --{name}")
+    if FORMATS[options.format].binary and not options.output and sys.stdout.isatty():
+        parser.error(f"{options.format} cannot be shown in a terminal: add --output FILE")
+    if options.output and options.output.resolve() in [Path(f).resolve() for f in options.files]:
+        parser.error(f"--output would overwrite the scores in {options.output}")
+    return options

@@ -1,0 +1,1 @@
+"""Each analysis takes a Dataset and Options and yields Tables. The catalogue names them."""

@@ -1,0 +1,200 @@
+"""Peer against peer: matrices, wins (Columbia paper, Tables 5-7, 9 and 10) and head to head."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from scoring.reports.analyses.ranking import method_settings, rankings
+from scoring.reports.dataset import Dataset, Panel
+from scoring.reports.metrics import COVERAGE, direction
+from scoring.reports.options import Options
+from scoring.reports.table import KIND, PEER, Column, Pairs, Table
+from scoring.reports.wording import count, listing, number, p_clause, titled, uneven_notes
+from scoring.stats import intervals, paired
+from scoring.stats.arrays import ALPHA, SEED, Floats, mean, noise
+from scoring.stats.comparisons import Comparison, common_topics, signed_rank
+
+UNCORRECTED = (
+    "Each pair is tested alone on its common topics, so about one equal pair in twenty will "
+    "seem to differ."
+)
+NOTATION = (
+    "l: the peer on the left is ahead; u: the upper one is; capitals: significantly; "
+    "=: level; x: no common topic."
+)
+
+
+def matrix(data: Dataset, options: Options) -> Iterator[Table]:
+    for ranking in rankings(data, options):
+        yield _heat_map(
+            _pairs(ranking.panel, ranking.comparison),
+            title=titled(f"All pairs on {ranking.metric}", [ranking.part]),
+            sentence=ranking.sentence(),
+            n=ranking.panel.n,
+            metrics=[ranking.metric],
+            parts=[ranking.part],
+            notes=[NOTATION, *ranking.notes()],
+            settings=method_settings(options.method),
+        )
+
+
+def pair_tests(data: Dataset, options: Options) -> Iterator[Table]:
+    columns = [
+        *(PEER, Column("rival", "Rival", "peer"), Column("topics", "Common topics", "count")),
+        *(Column("difference", "Difference of means"), Column("p", "p", "p")),
+        Column("differ", "Differ", "flag"),
+    ]
+    for ranking in rankings(data, options):
+        peers, means, p = ranking.panel.peers, ranking.means, ranking.comparison.p
+        shared = common_topics(ranking.panel.scores)
+        rows = [
+            (peers[a], peers[b], shared[a, b], means[a] - means[b], p[a, b], p[a, b] < ALPHA)
+            for a, b in zip(*np.triu_indices(len(peers), 1), strict=True)
+            if options.peer in ("", peers[a], peers[b])
+        ]
+        yield Table(
+            titled(f"Tests of pairs on {ranking.metric}", [ranking.part]),
+            ranking.sentence(),
+            columns,
+            rows,
+            ranking.panel.n,
+            [ranking.metric],
+            [ranking.part],
+            ["Each p allows for testing all the pairs.", *ranking.notes()],
+            method_settings(options.method),
+        )
+
+
+def wilcoxon_matrix(data: Dataset, options: Options) -> Iterator[Table]:
+    for metric, part, panel in options.panels(data, COVERAGE):
+        panel = panel.in_order(np.array([panel.peers.index(p) for p in data.by_class(panel.peers)]))
+        found = signed_rank(direction(metric) * panel.scores)
+        tested = int(np.count_nonzero(~np.isnan(found.p))) // 2
+        yield _heat_map(
+            _pairs(panel, found),
+            title=titled(f"Wilcoxon signed-rank matrix on {metric}", [part]),
+            sentence=f"The peers differ at the 5% level in {found.differ.sum() // 2:,} of "
+            f"{count(tested, 'pair')}."
+            if tested
+            else "No two peers have a topic in common, so there is nothing to compare.",
+            n=panel.n,
+            metrics=[metric],
+            parts=[part],
+            notes=[NOTATION, UNCORRECTED, *uneven_notes([panel])],
+            settings={"alpha": ALPHA},
+        )
+
+
+def wins(data: Dataset, options: Options) -> Iterator[Table]:
+    """Adds up each peer's rows of the Wilcoxon matrices."""
+    columns = [PEER, KIND] + [
+        Column(f"{key}-{rivals}", label, "count", heading)
+        for rivals, heading in (("all", "Over all peers"), ("systems", "Over systems"))
+        for key, label in (("won", "Won"), ("significant", "Significantly"))
+    ]
+    for metric, run in groupby(options.panels(data, COVERAGE), lambda found: found[0]):
+        _, parts, panels = zip(*run, strict=True)
+        totals: dict[str, Floats] = defaultdict(lambda: np.zeros(4))
+        for panel in panels:
+            found = signed_rank(direction(metric) * panel.scores)
+            systems = np.array([data.kinds[peer] == "system" for peer in panel.peers])
+            for peer, won, clear in zip(
+                panel.peers, found.lead > 0, found.verdicts > 0, strict=True
+            ):
+                totals[peer] += np.sum([won, clear, won & systems, clear & systems], axis=1)
+        peers = data.by_class(totals)
+        most = max(total[1] for total in totals.values())
+        winners = listing(peer for peer in peers if totals[peer][1] == most)
+        yield Table(
+            titled(f"Comparisons won on {metric}", parts),
+            f"The most significant wins, {most:.0f}, go to {winners}."
+            if most
+            else "No peer won any comparison significantly.",
+            columns,
+            [(peer, data.kinds[peer], *totals[peer]) for peer in peers],
+            sum(panel.n for panel in panels),
+            [metric],
+            parts,
+            [UNCORRECTED, "Baselines do not count as systems.", *uneven_notes(panels)],
+            {"alpha": ALPHA},
+        )
+
+
+def head_to_head(data: Dataset, options: Options) -> Iterator[Table]:
+    """Without a choice of peers, the best one against the best of the rest."""
+    for metric, part, panel in options.panels(data):
+        sign = direction(metric)
+        best = [panel.peers[row] for row in np.argsort(-sign * mean(panel.scores), kind="stable")]
+        unchosen = (name for name in best if name not in (options.peer, options.rival))
+        peer, rival = options.peer or next(unchosen, ""), options.rival or next(unchosen, "")
+        obstacle = _obstacle(panel, peer, rival, metric)
+        subject = f"Head to head on {metric}" if obstacle else f"{peer} against {rival} on {metric}"
+        if obstacle:
+            yield Table(titled(subject, [part]), obstacle, metrics=[metric], parts=[part])
+            continue
+        first, second = (panel.scores[panel.peers.index(name)] for name in (peer, rival))
+        judged = np.count_nonzero(~np.isnan([first, second]), axis=0)
+        rows = zip((item.topic for item in panel.items), first, second, first - second, strict=True)
+        left_out = count((judged == 1).sum(), "topic")
+        yield Table(
+            titled(subject, [part]),
+            _duel_sentence(peer, rival, sign * first, sign * second),
+            [
+                *(Column("topic", "Topic", "topic"), Column("peer", peer), Column("rival", rival)),
+                Column("difference", "Difference"),
+            ],
+            [row for row, peers in zip(rows, judged, strict=True) if peers],
+            int(judged.sum()),
+            [metric],
+            [part],
+            [f"They were judged on different topics: the test leaves out {left_out}."]
+            * bool((judged == 1).any()),
+            {"peer": peer, "rival": rival, "draws": intervals.DRAWS, "seed": SEED},
+        )
+
+
+def _obstacle(panel: Panel, peer: str, rival: str, metric: str) -> str:
+    if peer == rival or not (peer and rival):
+        return "A comparison needs two different peers."
+    missing = [name for name in (peer, rival) if name not in panel.peers]
+    return f"There is no {metric} here for {listing(missing)}." if missing else ""
+
+
+def _duel_sentence(peer: str, rival: str, first: Floats, second: Floats) -> str:
+    leads = (first - second)[~np.isnan(first - second)]
+    if not len(leads):
+        return f"{peer} and {rival} have no topic in common, so they cannot be compared."
+    won, lost = (leads > noise(first)).sum(), (leads < -noise(first)).sum()
+    common = count(len(leads), "common topic")
+    if not won + lost:
+        return f"{peer} and {rival} have the same scores on their {common}."
+    p = paired.wilcoxon(first[None], second[None]).p[0]
+    low, high, *_ = intervals.mean_intervals(leads[None])
+    interval = f" (95% interval {number(low[0])} to {number(high[0])})" * (len(leads) > 1)
+    return (
+        f"Of {common}, {peer} wins {won} and {rival} wins {lost}; {peer}'s mean lead is "
+        f"{number(leads.mean())}{interval}, and the difference is "
+        f"{'' if p < ALPHA else 'not '}significant by Wilcoxon's test of this pair alone "
+        f"({p_clause(p)})."
+    )
+
+
+def _pairs(panel: Panel, found: Comparison) -> Pairs:
+    shared = common_topics(panel.scores).astype(np.int32)
+    symbols = np.array(list("Uu=lL"))[(2 + found.lead + found.verdicts).astype(int)]
+    symbols[np.isnan(found.p) & (shared == 0)] = "x"
+    np.fill_diagonal(symbols, ".")
+    return Pairs(panel.peers, ["".join(row) for row in symbols.tolist()], found.p, shared)
+
+
+def _heat_map(pairs: Pairs, **described: Any) -> Table:
+    return Table(
+        columns=[PEER, *(Column(f"against {peer}", peer, "verdict") for peer in pairs.peers)],
+        rows=[(peer, *row) for peer, row in zip(pairs.peers, pairs.verdicts, strict=True)],
+        chart="heat-map",
+        pairs=pairs,
+        **described,
+    )

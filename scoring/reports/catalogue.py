@@ -1,0 +1,187 @@
+"""Every analysis by its stable name. Pages, exports and `mastaba compare` all ask here."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
+from importlib import metadata
+from typing import NamedTuple
+
+from scoring import coverage
+from scoring.errors import InputError
+from scoring.reports.analyses import (
+    averages,
+    correlations,
+    factors,
+    metric_quality,
+    pairs,
+    power,
+    ranking,
+    sets,
+)
+from scoring.reports.dataset import Dataset
+from scoring.reports.metrics import COVERAGE
+from scoring.reports.options import Options, Query, read_options
+from scoring.reports.table import Table
+
+
+class Analysis(NamedTuple):
+    title: str
+    section: str
+    source: str
+    """The tables of the papers that it reproduces."""
+    compute: Callable[[Dataset, Options], Iterator[Table]]
+    options: tuple[str, ...]
+    """Keys of OPTIONS. Each may be left out."""
+    defaults: Mapping[str, str] = {}
+    applies: Callable[[Dataset], bool] = lambda data: True
+    """Whether the scores are of the sort that it is meant for, so that it is worth a menu entry."""
+    in_report: bool = True
+
+
+def _has_any(*metrics: str) -> Callable[[Dataset], bool]:
+    return lambda data: any(metric in data.metrics for metric in metrics)
+
+
+def _measures(fewest: int) -> Callable[[Dataset], bool]:
+    return lambda data: len(data.measures) >= fewest
+
+
+def _has_sets(data: Dataset) -> bool:
+    return len({part.set for part in data.parts}) > 1
+
+
+def _coverage_table(title: str, number: int, *metrics: str) -> Analysis:
+    compute = partial(averages.averages_of, title, metrics)
+    source = f"Columbia, Table {number}"
+    return Analysis(title, COVERAGE_TABLES, source, compute, PART, applies=_has_any(*metrics))
+
+
+RANKING, METRICS, COVERAGE_TABLES, FACTORS = "Peers", "Metrics", "Coverage", "What affects scores"
+PART = ("set", "words")
+CHOSEN = ("metric", *PART)
+TESTED = (*CHOSEN, "peers", "method")
+HELD = (*CHOSEN, "against")
+AUTOMATIC, SYSTEMS = {"peers": "automatic"}, {"peers": "systems"}
+
+# fmt: off
+CATALOGUE = {
+    "means": Analysis("Means, intervals and letters", RANKING, "", ranking.means, TESTED),
+    "side-by-side": Analysis(
+        "Sets side by side", RANKING, "TAC 2008, Tables 3-5 and 11-13",
+        ranking.side_by_side, TESTED, applies=_has_sets),
+    "letters": Analysis(
+        "All letters in one table", RANKING, "", ranking.all_letters, TESTED, in_report=False),
+    "pairs": Analysis("Matrix of pairs", RANKING, "", pairs.matrix, TESTED),
+    "pair-tests": Analysis(
+        "p-values of pairs", RANKING, "", pairs.pair_tests, (*TESTED, "peer"), in_report=False),
+    "head-to-head": Analysis(
+        "Head to head", RANKING, "", pairs.head_to_head, (*CHOSEN, "peer", "rival"),
+        in_report=False),
+    "ranks-by-topic": Analysis(
+        "A peer's rank by topic", RANKING, "Columbia, Table 11",
+        averages.ranks_by_topic, (*CHOSEN, "peers", "peer", "topic"), SYSTEMS, in_report=False),
+    "averages": Analysis(
+        "Averages on all metrics", RANKING, "", averages.averages, CHOSEN, in_report=False),
+    "macro-averages": Analysis(
+        "Humans and systems, set by set", RANKING, "TAC 2008, Tables 7-8",
+        sets.macro_averages, ("metric", "words")),
+    "power": Analysis("Power", RANKING, "", power.detectable, (*CHOSEN, "peers", "difference")),
+
+    "correlations": Analysis(
+        "Correlations", METRICS, "TAC 2008, Tables 6, 9 and 10",
+        correlations.correlations, HELD, applies=_measures(2)),
+    "correlation-differences": Analysis(
+        "Whether two correlations differ", METRICS, "TAC 2008, section 4.2.1",
+        correlations.correlation_differences, HELD, applies=_measures(3)),
+    "scatter": Analysis(
+        "Scatter plot", METRICS, "TAC 2008, Figures 1-2",
+        correlations.scatter, (*HELD, "peers"), applies=_measures(2)),
+    "correlation-matrix": Analysis(
+        "Correlation matrix", METRICS, "Columbia, Table 8",
+        correlations.correlation_matrix, (*CHOSEN, "peers", "top"), SYSTEMS, _measures(2)),
+    "judge-metric": Analysis(
+        "Judge a metric", METRICS, "",
+        metric_quality.correlation, (*HELD, "peers"), AUTOMATIC, _measures(2)),
+    "metric-against-metric": Analysis(
+        "Metric against metric", METRICS, "",
+        metric_quality.metric_against_metric, (*HELD, "peers"), AUTOMATIC, _measures(3)),
+    "discriminative-power": Analysis(
+        "Discriminative power", METRICS, "",
+        metric_quality.discriminative_power, (*HELD, "method"), applies=_measures(2)),
+    "telling-sets-apart": Analysis(
+        "Telling the sets apart", METRICS, "",
+        metric_quality.telling_sets_apart, ("metric", "words", "against", "peers"), AUTOMATIC,
+        lambda data: _has_sets(data) and len(data.measures) > 1),
+
+    "recall": _coverage_table("Recall at each threshold", 1, *coverage.RECALLS),
+    "match-and-precision": _coverage_table(
+        "Degree of match and precision", 2, "degree-of-match", "precision"),
+    "excess": _coverage_table(
+        "Excess peer units", 3, "excess-good", "excess-bad", "excess-difference"),
+    "quality": _coverage_table("Quality ratings", 4, *coverage.QUALITY_RATINGS),
+    "wilcoxon-matrix": Analysis(
+        "Wilcoxon matrix", COVERAGE_TABLES, "Columbia, Tables 5-7",
+        pairs.wilcoxon_matrix, (*CHOSEN, "peers"), applies=_has_any(*COVERAGE)),
+    "wins": Analysis(
+        "Comparisons won", COVERAGE_TABLES, "Columbia, Tables 9-10",
+        pairs.wins, CHOSEN, applies=_has_any(*COVERAGE)),
+
+    "anova": Analysis(
+        "ANOVA, one factor at a time", FACTORS, "Columbia, Tables 12-13",
+        factors.anova, (*CHOSEN, "peers")),
+    "sums-of-squares": Analysis(
+        "Sums of squares", FACTORS, "Columbia, Table 14",
+        factors.sums_of_squares, (*CHOSEN, "peers")),
+}
+# fmt: on
+
+
+def run(name: str, data: Dataset, query: Query | None = None) -> list[Table]:
+    """At least one table. The query holds options as text; a bad one raises InputError."""
+    return list(stream(name, data, query or {}))
+
+
+def run_all(data: Dataset, query: Query | None = None) -> Iterator[Table]:
+    """The tables of the whole report, made one at a time."""
+    for name, analysis in CATALOGUE.items():
+        if analysis.in_report and analysis.applies(data):
+            yield from stream(name, data, query or {})
+
+
+def stream(name: str, data: Dataset, query: Query) -> Iterator[Table]:
+    """Like `run`, but holds one table at a time."""
+    if name not in CATALOGUE:
+        raise InputError(f"there is no analysis “{name}”; there are {', '.join(CATALOGUE)}")
+    analysis = CATALOGUE[name]
+    options = Options(**{**analysis.defaults, **read_options(query, analysis.options, data)})
+    empty = True
+    for table in analysis.compute(data, options) if options.parts(data) else ():
+        empty = False
+        yield _signed(table, name, data, options)
+    if empty:
+        yield _signed(Table(analysis.title, "There are no such scores yet."), name, data, options)
+
+
+def _signed(table: Table, name: str, data: Dataset, options: Options) -> Table:
+    table.analysis = name
+    table.provisional = not data.provisional.isdisjoint(table.metrics)
+    if table.provisional:
+        table.notes = ["Provisional: judging is not complete.", *table.notes]
+    metrics = (f"{m}[{data.signatures[m]}]" if m in data.signatures else m for m in table.metrics)
+    fields = {
+        **dict.fromkeys(CHOSEN),
+        **{key: getattr(options, key) for key in CATALOGUE[name].options},
+        "metric": tuple(metrics),
+        "set": tuple(dict.fromkeys(part.set for part in table.parts if part.set)),
+        "words": tuple(dict.fromkeys(str(part.words) for part in table.parts if part.words)),
+        **table.settings,
+        "data": data.fingerprint,
+    }
+    texts = {key: ",".join(v) if isinstance(v, tuple) else v for key, v in fields.items()}
+    pieces = [f"mastaba:{_version()}", name, *(f"{key}:{v}" for key, v in texts.items() if v)]
+    table.signature = "|".join(pieces + ["provisional"] * table.provisional)
+    return table
+
+
+@cache
+def _version() -> str:
+    return metadata.version("mastaba")

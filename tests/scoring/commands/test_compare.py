@@ -1,0 +1,71 @@
+import csv
+import io
+import subprocess
+import sys
+
+import pytest
+
+from scoring.commands.compare import main
+from scoring.errors import InputError
+
+
+@pytest.fixture
+def scores(tmp_path):
+    path = tmp_path / "scores.csv"
+    rows = [
+        f"t{topic},{words},{peer},fluency,{base * words / 50 + topic % 2}\n"
+        for topic in range(6)
+        for words in (50, 100)
+        for peer, base in (("old", 1), ("new", 4))
+    ]
+    path.write_text("topic,words,peer,metric,value\n" + "".join(rows))
+    return str(path)
+
+
+@pytest.mark.parametrize("method", ["tukey", "tac2008"])
+def test_all_132_rows_of_letters_of_tac_2008_are_reproduced(data, capsys, method):
+    main([str(data / "tac2008" / "scores.csv"), "--method", method, "--format", "csv"])
+    rows = csv.DictReader(io.StringIO(capsys.readouterr().out))
+    found = {(row["metric"], row["peer"]): row for row in rows}
+    with open(data / "tac2008" / "expected-letters.csv") as stream:
+        expected = list(csv.DictReader(stream))
+    assert len(expected) == 132
+    for row in expected:
+        ours = found[row["metric"], row["peer"]]
+        assert ours["letters"] == row[f"letters_{method}"]
+        assert float(ours["mean"]) == pytest.approx(float(row["mean"]), abs=6e-6)
+
+
+def test_each_word_limit_is_analysed_apart(scores, capsys):
+    main([scores, "--format", "csv"])
+    assert capsys.readouterr().out == (
+        "set,words,metric,peer,n,mean,letters\n"
+        ",50,fluency,new,6,4.5,A\n,50,fluency,old,6,1.5,B\n"
+        ",100,fluency,new,6,8.5,A\n,100,fluency,old,6,2.5,B\n"
+    )
+
+
+def test_without_a_format_the_table_is_for_reading(scores, capsys):
+    main([scores, "--words", "50"])
+    assert "new leads with a mean fluency of 4.5000" in capsys.readouterr().out
+
+
+def test_html_writes_the_whole_report(scores, tmp_path):
+    main([scores, "--format", "html", "--output", str(tmp_path / "report.html")])
+    assert "Power on fluency (100 words)" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_mistakes_are_named(scores, tmp_path, capsys):
+    with pytest.raises(InputError, match="cannot be written"):
+        main([scores, "--output", str(tmp_path / "no" / "where")])
+    for arguments, cause in (["--rival", "old"], "not --rival"), (["-o", scores], "overwrite"):
+        with pytest.raises(SystemExit):
+            main([scores, *arguments])
+        assert cause in capsys.readouterr().err
+
+
+def test_letters_load_none_of_the_slow_libraries(scores):
+    script = "import sys; from assessment.cli import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "compare", scores, "--format", "csv"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert not {"django", "matplotlib", "openpyxl", "scipy.special", "scipy.stats"} & set(loaded)
