@@ -52,3 +52,11 @@ class ApiToken(Secret):
 
 class OwnerLink(Secret):
     """Lets its holder create the owner of a server that has none."""
+
+
+class ResetLink(Secret):
+    """Lets its holder choose a person's password."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="reset_links")
+    # Null where it was mailed to the person, or made on the server's command line.
+    made_by = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")

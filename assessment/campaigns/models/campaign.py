@@ -92,6 +92,8 @@ class Invitation(Secret):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=20, choices=Role)
     team = models.ForeignKey(Team, models.CASCADE, null=True)
+    # Lower case. Without one, the link works for anyone who holds it.
     email = models.EmailField(blank=True)
+    made_by = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField()
     used_at = models.DateTimeField(null=True)

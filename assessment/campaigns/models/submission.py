@@ -11,4 +11,9 @@ class Submission(models.Model):
     person = models.ForeignKey(Person, models.PROTECT)
     file_name = models.CharField(max_length=255)
     sha256 = models.CharField(max_length=64)
+    summaries = models.PositiveIntegerField(default=0)
+    # One sentence for each summary that was over its word limit.
+    cuts = models.JSONField(default=list)
+    # Whether an organizer handed it in while teams could not.
+    late = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
