@@ -57,8 +57,9 @@ def peer_id(name: str, topic: str) -> str:
 
 
 def is_nist_human(peer: str, topic: str) -> bool:
-    """NIST gives letters to humans and numbers to systems."""
-    return len(peer) == 1 and peer.isalpha() and is_nist(topic)
+    """NIST gives letters to humans. Only DUC 2001, with topics such as D04, has systems L to Z."""
+    is_letter = len(peer) == 1 and peer.isalpha() and is_nist(topic)
+    return is_letter and (len(topic) > len("D04") or peer < "L")
 
 
 def summary_name(file_name: str) -> SummaryName | None:

@@ -31,6 +31,10 @@ _DATES_IN_IDS = [
         r"(?<!\d)(?P<y>(?:19|20)\d\d)-?(?P<m>\d\d)-?(?P<d>\d\d)(?!\d)",
     )
 ]
+_WRITTEN_DATES = (
+    *("%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"),
+    *("%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y"),
+)
 _TYPESETTING = re.compile(r"&(?:Q[LCR]|[UL]R|HT|T[HLR]|Cx\w\w);")
 _FBIS_PREAMBLE = re.compile(r"^(?:Language: .*|Article Type:.*|BFN *)$|\[Text\]", re.MULTILINE)
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\n|\n(?=[ \t]{2}|\t)")
@@ -65,6 +69,18 @@ def read_documents(file: File, limits: Limits = DEFAULT_LIMITS) -> list[Document
 def read_folder(path: str | Path, limits: Limits = DEFAULT_LIMITS) -> list[Document]:
     """The documents of a folder, archive or file, in the order of the files' names."""
     return [document for file in walk([path], limits) for document in read_documents(file, limits)]
+
+
+def written_date(text: str) -> datetime | None:
+    """A date as a person writes it. None if it is none, or could be two, like 01/02/2024."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(text).replace(tzinfo=None)
+    readings = set()
+    for form in _WRITTEN_DATES:
+        for time in ("", " %H:%M", " %H:%M:%S"):
+            with suppress(ValueError):
+                readings.add(datetime.strptime(text, form + time))
+    return readings.pop() if len(readings) == 1 else None
 
 
 def check_size(size: int, limits: Limits, file_name: str, line: int | None = None) -> None:

@@ -31,6 +31,7 @@ class Sheet(NamedTuple):
     lines: Callable[[], Lines]
     delimiter: str = ""
     title: str = ""
+    """Only where a workbook has several sheets."""
 
 
 def sheets(file: File, limits: Limits = DEFAULT_LIMITS) -> list[Sheet]:
@@ -108,7 +109,7 @@ def _worksheets(file: File, limits: Limits) -> list[Sheet]:
     except _BAD_WORKBOOK as error:
         raise InputError(f"cannot be read as XLSX ({error})", file.name) from error
     return [
-        Sheet(partial(_cells, sheet, file), title=sheet.title)
+        Sheet(partial(_cells, sheet, file), title=sheet.title if len(book.worksheets) > 1 else "")
         for sheet in book.worksheets
         if sheet.sheet_state == "visible"
     ]

@@ -142,7 +142,8 @@ class Table:
         self.layout = layout
         self.name = f"{file.name}, sheet {sheet.title}" if sheet and sheet.title else file.name
         self.delimiter = sheet.delimiter if sheet else ""
-        self._file, self._sheet, self._header_line = file, sheet, header_line
+        self.title = sheet.title if sheet else ""
+        self.file, self._sheet, self._header_line = file, sheet, header_line
         used = layout.find_columns(header).values()
         self.unused = [cell for i, cell in enumerate(header) if cell.strip() and i not in used]
         self._marks: dict[str, str] = {}
@@ -180,13 +181,18 @@ class Table:
 
     def _json_rows(self) -> Iterator[Row]:
         find_columns = lru_cache(maxsize=64)(self.layout.find_columns)
-        for line, record in json_records(self._file):
+        for line, record in json_records(self.file):
             values = list(record.values())
             columns = find_columns(tuple(record))
             row = Row(line, {c: cell_text(values[i]) for c, i in columns.items()}, self)
             if missing := [column for column in self.layout.required if column not in columns]:
                 row.fault = f"the object has no {missing[0]!r}"
             yield row
+
+
+def is_named_as_table(file: File) -> bool:
+    suffixes = (".csv", ".tsv", ".xls", ".xlsx", ".json", ".jsonl", ".ndjson")
+    return file.base_name.lower().endswith(suffixes)
 
 
 def find_tables(
@@ -199,6 +205,12 @@ def find_tables(
         if fit := next(fitting, None):
             tables.append(Table(file, fit[0], sheet, *fit[1:]))
     return tables[:1] if tables and tables[0].delimiter else tables
+
+
+def has_any(file: File, layout: Layout, limits: Limits = DEFAULT_LIMITS) -> bool:
+    """Whether one of the first rows names any column that the layout requires."""
+    headers = (cells for _, top in _openings(file, limits) for _, cells in top)
+    return any(len(layout.missing(header)) < len(layout.required) for header in headers)
 
 
 def why_not(file: File, layouts: Sequence[Layout], limits: Limits = DEFAULT_LIMITS) -> InputError:

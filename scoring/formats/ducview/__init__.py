@@ -3,7 +3,9 @@
 from scoring.formats.ducview.reading import (
     AnnotationFile,
     PyramidFile,
+    is_ducview,
     read_annotation,
+    read_either,
     read_pyramid,
 )
 from scoring.formats.ducview.writing import write_annotation, write_pyramid
@@ -11,7 +13,9 @@ from scoring.formats.ducview.writing import write_annotation, write_pyramid
 __all__ = [
     "AnnotationFile",
     "PyramidFile",
+    "is_ducview",
     "read_annotation",
+    "read_either",
     "read_pyramid",
     "write_annotation",
     "write_pyramid",

@@ -44,6 +44,15 @@ class AnnotationFile(PyramidFile):
     annotation: Annotation
 
 
+def is_ducview(file: File) -> bool:
+    """By its content, or by its name, so that a damaged file is reported and not passed over."""
+    if file.base_name.lower().endswith((".pan", ".pyr")):
+        return True
+    opening = file.opening().lstrip() if file.encoding else ""
+    root = re.search(r"<(?:!DOCTYPE\s+)?(?:pyramid|peerAnnotation)[\s>]", opening)
+    return opening.startswith("<") and bool(root)
+
+
 def read_pyramid(file: File, limits: Limits = DEFAULT_LIMITS) -> PyramidFile:
     """The pyramid of a .pyr file, or the one inside a .pan file."""
     return _pyramid_of(_root(file, limits), file)
@@ -51,11 +60,18 @@ def read_pyramid(file: File, limits: Limits = DEFAULT_LIMITS) -> PyramidFile:
 
 def read_annotation(file: File, limits: Limits = DEFAULT_LIMITS) -> AnnotationFile:
     """A .pan file: the peer's matches, and the pyramid that they were made against."""
-    root = _root(file, limits)
-    element = root.find("annotation")
-    if element is None:
+    read = read_either(file, limits)
+    if not isinstance(read, AnnotationFile):
         raise InputError("holds no peer annotation, as a .pan file does", file.name)
-    inside = _pyramid_of(root, file)
+    return read
+
+
+def read_either(file: File, limits: Limits = DEFAULT_LIMITS) -> PyramidFile:
+    """An `AnnotationFile` if the file holds an annotation, else only its pyramid."""
+    root = _root(file, limits)
+    inside, element = _pyramid_of(root, file), root.find("annotation")
+    if element is None:
+        return inside
     repairs = set(inside.repairs)
     try:
         annotation = _annotation(element, inside.pyramid, repairs)

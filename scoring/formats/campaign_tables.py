@@ -1,0 +1,79 @@
+"""The tables in which people bring topics, documents, summaries and ratings."""
+
+import re
+from datetime import datetime
+from sys import intern
+
+from scoring.formats.evaluation import Rating, Target, Topic
+from scoring.formats.news import Document, written_date
+from scoring.formats.tables import SYNONYMS, Layout, Row
+
+_PEER = ("peer", *SYNONYMS["peer"], "model", "model_id", "model_name", "author")
+_OUTPUT = ("summary", "summary_text", "output", "prediction", "response", "generated_summary")
+# Where a table has both, `text` is the source and `summary` the summary.
+_SUMMARY = {"peer": _PEER, "text": (*_OUTPUT, "text")}
+
+SUMMARY_TABLE = Layout(
+    "summary table", ("topic", "peer", "text"), ("set", "words", "kind"), _SUMMARY
+)
+RUN_TABLE = Layout("run table", ("topic", "text"), ("set", "words", "peer"), _SUMMARY)
+OUTPUT_TABLE = Layout("run table", ("topic", "text"), ("set", "words"), {"text": _OUTPUT})
+"""A run table that cannot be mistaken for a table of documents."""
+RATING_TABLE = Layout(
+    "rating table",
+    ("topic", "peer", "question", "value"),
+    ("set", "words", "assessor"),
+    {
+        "peer": _PEER,
+        "question": ("question", "criterion", "aspect", "dimension"),
+        "assessor": ("assessor", "assessor_id", "annotator", "rater", "judge", "reviewer"),
+    },
+)
+DOCUMENT_TABLE = Layout(
+    "document table",
+    ("topic", "id", "text"),
+    ("set", "headline", "date"),
+    {
+        "topic": ("topic", "topic_id"),
+        "id": ("id", "document_id", "doc_id", "docno"),
+        "text": ("text", "document", "article", "body"),
+        "headline": ("headline", "title"),
+    },
+)
+TOPIC_TABLE = Layout(
+    "topic table",
+    ("topic", "title"),
+    ("narrative",),
+    {"narrative": ("narrative", "description", "statement", "query", "question")},
+)
+
+
+def target_and_peer(row: Row) -> tuple[Target, str]:
+    topic, label, words, peer = row.summary()
+    return Target(topic, label, words), intern(peer)
+
+
+def topic_of(row: Row) -> Topic:
+    return Topic(row.set_name().topic, row.text("title"), row.text("narrative"))
+
+
+def rating_of(row: Row) -> Rating | None:
+    """None for a row without a value. `Overall quality` becomes the metric `overall-quality`."""
+    target, peer = target_and_peer(row)
+    metric = re.sub(r"[\s_]+", "-", row.name("question").lower())
+    value = row.number("value")
+    if value is None:
+        return None
+    return Rating(target, peer, intern(row.text("assessor")), intern(metric), value)
+
+
+def document_of(row: Row) -> Document:
+    return Document(row.name("id"), row.text("headline"), _date(row), row.name("text"))
+
+
+def _date(row: Row) -> datetime | None:
+    if not (cell := row.text("date")):
+        return None
+    if date := written_date(cell):
+        return date
+    raise row.error(f"the date {cell[:40]!r} is unclear. Write it as year-month-day: 2005-01-26")

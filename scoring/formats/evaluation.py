@@ -1,0 +1,93 @@
+"""A whole evaluation as plain data: what an import finds in its files."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scoring.formats.names import SetName
+from scoring.formats.news import Document
+from scoring.formats.report import Report
+from scoring.pyramid.structure import Annotation, Pyramid
+from scoring.scores import PeerKind, Score
+
+
+class Target(NamedTuple):
+    """What gets summarized: a document set at a word limit."""
+
+    topic: str
+    set: str = ""
+    words: int | None = None
+    """None where no file states the limit."""
+
+    @property
+    def set_name(self) -> SetName:
+        return SetName(self.topic, self.set)
+
+    def __str__(self) -> str:
+        return f"{self.set_name} at {self.words} words" if self.words else str(self.set_name)
+
+
+class Topic(NamedTuple):
+    id: str
+    title: str = ""
+    narrative: str = ""
+
+
+class DocumentSet(NamedTuple):
+    topic: str
+    label: str
+    document_ids: tuple[str, ...] = ()
+    """A topic file may list documents that did not come with it."""
+
+
+class Summary(NamedTuple):
+    target: Target
+    peer: str
+    text: str | None
+    """None for a summary that is known only from its ratings."""
+    kind: PeerKind
+    is_model: bool
+    keep_whole: bool
+    """Humans' summaries and those from NIST's results are never cut to the limit."""
+
+
+class PyramidVersion(NamedTuple):
+    target: Target
+    pyramid: Pyramid
+    """Its offsets refer to its own copy of the models, whose authors are peers."""
+    creator: str = ""
+    current: bool = True
+
+
+class PeerAnnotation(NamedTuple):
+    target: Target
+    peer: str
+    annotation: Annotation
+    """Its offsets refer to its own text, which may differ from the summary's."""
+    annotator: str = ""
+    pyramid: Pyramid | None = None
+    """The very object of one `PyramidVersion`; None for a pyramid imported earlier."""
+
+
+class Rating(NamedTuple):
+    target: Target
+    peer: str
+    assessor: str
+    metric: str
+    value: float
+
+
+@dataclass
+class Evaluation:
+    """Whatever is referred to is listed as well: every topic, set and summary, each once."""
+
+    topics: list[Topic] = field(default_factory=list)
+    sets: list[DocumentSet] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
+    summaries: list[Summary] = field(default_factory=list)
+    pyramids: list[PyramidVersion] = field(default_factory=list)
+    """A target's earlier versions come before its current one."""
+    annotations: list[PeerAnnotation] = field(default_factory=list)
+    ratings: list[Rating] = field(default_factory=list)
+    scores: list[Score] = field(default_factory=list)
+    """From score tables. They may speak of summaries that are not listed."""
+    report: Report = field(default_factory=Report)

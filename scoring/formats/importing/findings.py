@@ -1,0 +1,116 @@
+"""What single files say, before it is checked against the other files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Generic, NamedTuple, TypeVar
+
+from scoring.formats.evaluation import PeerAnnotation, PyramidVersion, Rating, Target, Topic
+from scoring.formats.files import File, Limits
+from scoring.formats.names import SetName, is_nist, set_name
+from scoring.formats.news import Document
+from scoring.formats.report import Problems, Report
+from scoring.scores import PeerKind, Score
+
+T = TypeVar("T")
+
+_SUFFIXES = re.compile(
+    r"(?i)(?:\.(?:gz|bz2|xz|tar|tgz|zip|txt|md|csv|tsv|xlsx|jsonl?|pan|pyr)){1,3}$"
+)
+
+
+class Found(NamedTuple, Generic[T]):
+    item: T
+    file: str
+    line: int | None = None
+
+
+class Origin(IntEnum):
+    """Where a summary's text comes from. Of two copies, that with the higher origin is used."""
+
+    RATING = 0
+    PYRAMID_FILE = 1
+    OWN_FILE = 2
+    ROUGE_FOLDER = 3
+
+
+class SummaryCopy(NamedTuple):
+    target: Target
+    peer: str
+    text: str | None
+    origin: Origin
+    file: str
+    line: int | None = None
+    kind: PeerKind | None = None
+    """Only where the file states it."""
+    from_nist: bool = False
+    second_opinion: bool = False
+    """By another human than the one who chose the documents; in DUC 2001, a peer and no model."""
+
+
+@dataclass
+class Findings:
+    limits: Limits
+    report: Report = field(default_factory=Report)
+    problems: Problems = field(default_factory=Problems)
+    topics: list[Found[Topic]] = field(default_factory=list)
+    sets: dict[SetName, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
+    """Each set's document ids, in order."""
+    documents: list[Found[tuple[SetName | None, Document]]] = field(default_factory=list)
+    summaries: list[SummaryCopy] = field(default_factory=list)
+    pyramids: list[Found[PyramidVersion]] = field(default_factory=list)
+    annotations: list[Found[PeerAnnotation]] = field(default_factory=list)
+    ratings: list[Found[Rating]] = field(default_factory=list)
+    scores: dict[str, list[Score]] = field(default_factory=dict)
+    """By the name of their table."""
+    baselines: set[str] = field(default_factory=set)
+    creators: dict[SetName, str] = field(default_factory=dict)
+    annotators: dict[tuple[SetName, str], str] = field(default_factory=dict)
+    plain_texts: list[File] = field(default_factory=list)
+    """Texts whose names and folders mean something only once all the sets are known."""
+
+
+class KnownSets:
+    """Tells which set a file or folder is named after, whatever its letter case."""
+
+    def __init__(self, sets: Iterable[SetName]) -> None:
+        self._labels: dict[str, set[str]] = defaultdict(set)
+        self._exact: dict[str, SetName] = {}
+        for name in sets:
+            self._labels[name.topic].add(name.set)
+            self._exact[str(name)] = name
+        for topic, labels in self._labels.items():
+            if len(labels) == 1:
+                self._exact.setdefault(topic, SetName(topic, *labels))
+        self._folded = {key.casefold(): name for key, name in self._exact.items()}
+
+    def find(self, name: SetName) -> SetName | None:
+        """`news-a` is topic `news`, set A; so is `news`, if that is its only set."""
+        return self._exact.get(str(name)) or self._folded.get(str(name).casefold())
+
+    def of_folder(self, file_name: str) -> SetName | None:
+        """The set of the folder that holds a file: `D0801A-A/`, `news/A/` or `news/`."""
+        outer, inner = ["", "", *folders(file_name)][-2:]
+        if found := self.find(set_name(outer, inner)) or self.find(set_name(inner)):
+            return found
+        if len(inner) == 1 and inner.isalpha() and (is_nist(outer) or outer in self._labels):
+            return set_name(outer, inner)
+        return set_name(inner) if is_nist(inner) or inner in self._labels else None
+
+
+def folders(file_name: str) -> list[str]:
+    """The names of the folders and archives around a file, outermost first."""
+    parts = file_name.replace("\\", "/").split("/")[:-1]
+    return [stem(part) for part in parts if part not in ("", ".", "..")]
+
+
+def stem(name: str) -> str:
+    """Without the usual suffixes. An id such as `APW19990311.0241` stays whole."""
+    return _SUFFIXES.sub("", name)
+
+
+def packed(text: str) -> str:
+    """Two copies of a text count as the same if only their spacing differs."""
+    return "".join(text.split())

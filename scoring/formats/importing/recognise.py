@@ -1,0 +1,206 @@
+"""Tells what a file is by its content, and notes what it says."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from scoring.errors import InputError
+from scoring.formats import campaign_tables as layouts
+from scoring.formats import ducview, names, news
+from scoring.formats.evaluation import PeerAnnotation, PyramidVersion, Target
+from scoring.formats.files import File
+from scoring.formats.importing.findings import Findings, Found, Origin, SummaryCopy, folders, stem
+from scoring.formats.nist_summaries import is_basic_elements, is_sum_file, read_sums, summary_text
+from scoring.formats.nist_tables import NistTable, read_nist_table
+from scoring.formats.sacrerouge import is_sacrerouge, read_sacrerouge
+from scoring.formats.score_table import SCORE_TABLE, score_of, stated_kind
+from scoring.formats.tables import (
+    Layout,
+    Row,
+    Table,
+    convert_rows,
+    find_tables,
+    has_any,
+    is_named_as_table,
+    why_not,
+)
+from scoring.formats.topics import is_topic_file, read_topics
+from scoring.formats.walk import is_office_file
+
+OTHER = "results, descriptions and other files with nothing to import"
+
+_NOT_TEXT_NAME = re.compile(r".*\.(?:pdf|docx?|pptx?|png|jpe?g|gif)", re.IGNORECASE)
+_ROUGE_FILE = re.compile(r"<ROUGE[_-]EVAL|^\S+ ROUGE-\S+ (?:Eval|Average_)", re.MULTILINE)
+
+
+def recognise(file: File, found: Findings) -> None:
+    if _NOT_TEXT_NAME.fullmatch(file.base_name):
+        found.report.pass_over("files that are not plain text", file.name)
+    elif is_office_file(file.data) or (is_named_as_table(file) and not file.encoding):
+        _table(file, found)
+    elif file.encoding or _is_meant_as_input(file):
+        _text(file, found)
+    else:
+        found.report.pass_over("files that are not text in UTF-8 or a Western encoding", file.name)
+
+
+def _is_meant_as_input(file: File) -> bool:
+    return bool(names.set_of_file(file.base_name)) or file.data[:200].lstrip().startswith(b"<")
+
+
+def _text(file: File, found: Findings) -> None:
+    opening = file.opening()
+    is_markup = opening.lstrip().startswith("<")
+    if ducview.is_ducview(file):
+        _ducview(file, found)
+    elif is_markup and is_sum_file(opening):
+        _sums(file, found)
+    elif is_markup and is_topic_file(opening):
+        for topic, sets in read_topics(file):
+            found.topics.append(Found(topic, file.name))
+            for each in sets:
+                found.sets[names.SetName(*each[:2])].update(dict.fromkeys(each.document_ids))
+    elif is_markup and news.is_news(opening):
+        documents = news.read_documents(file, found.limits)
+        found.documents += [Found((None, document), file.name) for document in documents]
+    elif name := names.summary_name(file.base_name):
+        _named_summary(file, name, found)
+    elif _ROUGE_FILE.search(opening):
+        found.report.pass_over(OTHER, file.name)
+    elif is_sacrerouge(file):
+        pyramids, annotations = read_sacrerouge(file, found.report)
+        found.pyramids += [Found(pyramid, file.name) for pyramid in pyramids]
+        found.annotations += [Found(annotation, file.name) for annotation in annotations]
+    else:
+        _table(file, found)
+
+
+def _named_summary(file: File, name: names.SummaryName, found: Findings) -> None:
+    if is_basic_elements(file.text):
+        found.report.pass_over("Basic Elements, which are extracted afresh", file.name)
+        return
+    is_rouge = any(folder.lower() == "rouge" for folder in folders(file.name)[-2:])
+    origin = Origin.ROUGE_FOLDER if is_rouge else Origin.OWN_FILE
+    text = summary_text(file)
+    # An empty file may be the BE file of a summary, so any other copy goes first.
+    origin = origin if text or is_rouge else Origin.RATING
+    found.summaries.append(
+        SummaryCopy(Target(*name[:3]), name.peer, text, origin, file.name, from_nist=True)
+    )
+
+
+def _sums(file: File, found: Findings) -> None:
+    for each in read_sums(file):
+        if each.type != "MULTI":
+            found.report.pass_over("summaries of single documents, and extracts", file.name)
+            continue
+        copy = SummaryCopy(each.target, each.peer, each.text, Origin.OWN_FILE, file.name, each.line)
+        second = each.selector not in ("", each.peer)
+        found.summaries.append(copy._replace(from_nist=True, second_opinion=second))
+
+
+def _ducview(file: File, found: Findings) -> None:
+    read = ducview.read_either(file, found.limits)
+    for cause in read.repairs:
+        found.report.repair(cause, file.name)
+    own = names.summary_name(file.base_name)
+    stated = own or next(filter(None, map(names.summary_name, read.model_names)), None)
+    where = names.set_of_file(file.base_name) or (stated and names.SetName(*stated[:2]))
+    target = Target(*(where or names.set_name(stem(file.base_name))), stated and stated.words)
+    if not isinstance(read, ducview.AnnotationFile):
+        found.pyramids.append(Found(PyramidVersion(target, read.pyramid), file.name))
+    elif where:
+        peer = own.peer if own else stem(file.base_name)
+        annotator = own.annotator if own else ""
+        annotation = PeerAnnotation(target, peer, read.annotation, annotator, read.pyramid)
+        found.annotations.append(Found(annotation, file.name))
+    else:
+        cause = "its name does not tell its set and peer. Name it like TOPIC.M.100.A.PEER.pan"
+        raise InputError(cause, file.name)
+
+
+def _table(file: File, found: Findings) -> None:
+    tables = find_tables(file, list(_TAKERS), found.limits)
+    if usable := [table for table in tables if _is_unmistakable(table)]:
+        for table in usable:
+            with found.problems.caught():
+                _take_table(table, found)
+    elif file.encoding and (nist := read_nist_table(file)):
+        _take_nist_table(nist, file, found)
+    elif is_named_as_table(file) or is_office_file(file.data):
+        expected = [layout for layout in _TAKERS if layout is not layouts.OUTPUT_TABLE]
+        error = why_not(file, [layouts.SUMMARY_TABLE, *expected], found.limits)
+        if has_any(file, layouts.RUN_TABLE, found.limits):
+            raise error
+        found.report.pass_over(f"a table in which {error.problems[0].cause}", file.name)
+    elif len(file.data) > found.limits.document_bytes or file.base_name.lower().startswith(
+        "readme"
+    ):
+        found.report.pass_over(OTHER, file.name)
+    else:
+        found.plain_texts.append(File(file.name, file.data))
+
+
+def _is_unmistakable(table: Table) -> bool:
+    """In two layouts, further columns may be peers or summaries under unknown headings."""
+    if table.layout is layouts.TOPIC_TABLE:
+        return not layouts.SUMMARY_TABLE.find_columns(table.unused).keys() & {"peer", "text"}
+    return not (table.layout is layouts.OUTPUT_TABLE and table.unused)
+
+
+def _take_table(table: Table, found: Findings) -> None:
+    if table.unused:
+        found.report.pass_over(f"the columns {', '.join(table.unused)[:200]}", table.name)
+    convert_rows([table], partial(_TAKERS[table.layout], found))
+
+
+def _take_nist_table(table: NistTable, file: File, found: Findings) -> None:
+    found.ratings += [Found(rating, file.name, line) for line, rating in table.ratings]
+    if table.has_unrated:
+        found.report.pass_over("ratings of -1, which stands for not rated", file.name)
+    found.baselines |= table.baselines
+    found.creators |= table.creators
+    found.annotators |= table.annotators
+
+
+def _summary_row(found: Findings, row: Row) -> None:
+    target, peer = layouts.target_and_peer(row)
+    place = row.table.name, row.line
+    copy = SummaryCopy(target, peer, row.text("text"), Origin.OWN_FILE, *place, stated_kind(row))
+    found.summaries.append(copy)
+
+
+def _output_row(found: Findings, row: Row) -> None:
+    row.cells["peer"] = row.table.title or stem(row.table.file.base_name)
+    _summary_row(found, row)
+
+
+def _rating_row(found: Findings, row: Row) -> None:
+    if rating := layouts.rating_of(row):
+        found.ratings.append(Found(rating, row.table.name, row.line))
+
+
+def _document_row(found: Findings, row: Row) -> None:
+    document = layouts.document_of(row)
+    news.check_size(len(document.text.encode()), found.limits, row.table.name, row.line)
+    name = row.set_name() if row.text("topic") else None
+    found.documents.append(Found((name, document), row.table.name, row.line))
+
+
+def _topic_row(found: Findings, row: Row) -> None:
+    found.topics.append(Found(layouts.topic_of(row), row.table.name, row.line))
+
+
+def _score_row(found: Findings, row: Row) -> None:
+    if score := score_of(row):
+        found.scores.setdefault(row.table.name, []).append(score)
+
+
+_TAKERS: dict[Layout, Callable[[Findings, Row], None]] = {
+    SCORE_TABLE: _score_row,
+    layouts.SUMMARY_TABLE: _summary_row,
+    layouts.RATING_TABLE: _rating_row,
+    layouts.DOCUMENT_TABLE: _document_row,
+    layouts.OUTPUT_TABLE: _output_row,
+    layouts.TOPIC_TABLE: _topic_row,
+}
