@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                 ('flag', models.TextField(blank=True)),
                 ('flag_resolved', models.BooleanField(default=False)),
                 ('archived', models.BooleanField(default=False)),
+                ('archived_with_material', models.BooleanField(default=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('changed_at', models.DateTimeField(null=True)),
                 ('finished_at', models.DateTimeField(null=True)),
@@ -41,6 +42,22 @@ class Migration(migrations.Migration):
                 ('model', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaigns.summary')),
                 ('summary', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='campaigns.summary')),
                 ('topic', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='campaigns.topic')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Plan',
+            fields=[
+                ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='campaigns.campaign')),
+                ('common_queue', models.BooleanField(default=False)),
+                ('taking_part', models.JSONField(default=dict)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='QualityReport',
+            fields=[
+                ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='campaigns.campaign')),
+                ('revision', models.PositiveBigIntegerField()),
+                ('data', models.JSONField()),
             ],
         ),
         migrations.CreateModel(
