@@ -8,7 +8,16 @@ from django.db.models import Exists, Max, OuterRef
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Case
 from assessment.judging import history
-from assessment.judging.models import SCU, Annotation, Match, Pyramid, Status
+from assessment.judging.models import (
+    SCU,
+    Annotation,
+    Assignment,
+    Kind,
+    Match,
+    Purpose,
+    Pyramid,
+    Status,
+)
 from assessment.judging.tasks.base import Entries, live_assignments
 from scoring.pyramid.structure import UNMATCHED
 
@@ -25,6 +34,12 @@ def has_current() -> Exists:
 def latest(case: Case) -> Pyramid | None:
     """The draft if there is one, else the current version."""
     return case.pyramids.exclude(state=Pyramid.State.EARLIER).order_by("-version").first()
+
+
+def builder(case_id: int | None) -> Assignment | None:
+    """The one assignment through which the pyramid changes: an organizer's, once taken over."""
+    building = live_assignments().filter(case=case_id, kind=Kind.PYRAMID)
+    return building.filter(purpose=Purpose.ADJUDICATION).first() or building.first()
 
 
 def for_screen(pyramid: Pyramid) -> dict[str, Any]:

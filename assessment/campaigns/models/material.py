@@ -17,6 +17,8 @@ class Topic(Staged):
     # The letter that NIST's file names carry for the assessor who chose the topic.
     selector = models.CharField(max_length=10, blank=True)
     developer = models.ForeignKey(Person, models.PROTECT, null=True, blank=True)
+    # Who gets the topic's new work, such as a late run.
+    assessor = models.ForeignKey(Person, models.PROTECT, null=True, blank=True, related_name="+")
     archived = models.BooleanField(default=False)
 
     class Meta:

@@ -1,5 +1,6 @@
 from assessment.judging.models.assignment import Assignment, Change, Kind, Purpose, Status
 from assessment.judging.models.judgments import Draft, Grade, ModelUnit, Rating, Review
+from assessment.judging.models.oversight import Plan, QualityReport
 from assessment.judging.models.pyramids import SCU, Annotation, Match, Pyramid
 
 __all__ = [
@@ -12,8 +13,10 @@ __all__ = [
     "Kind",
     "Match",
     "ModelUnit",
+    "Plan",
     "Purpose",
     "Pyramid",
+    "QualityReport",
     "Rating",
     "Review",
     "Status",

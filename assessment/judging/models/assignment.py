@@ -63,6 +63,8 @@ class Assignment(Staged):
     flag = models.TextField(blank=True)
     flag_resolved = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
+    # Whether it was archived with its topic or peer, and so comes back with them.
+    archived_with_material = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     changed_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)

@@ -18,6 +18,7 @@ from assessment.campaigns.models import Case, Summary
 from assessment.campaigns.protocol import Protocol
 from assessment.judging.models import Assignment, Kind, Status
 from scoring.errors import InputError
+from scoring.text import sentence_spans
 
 Entries = dict[str, Any]
 Assignments = QuerySet[Assignment]
@@ -32,12 +33,21 @@ class Task(ABC):
     opens_others: ClassVar[bool] = True
 
     def ready(self, waiting: Assignments, protocol: Protocol) -> Assignments:
-        """Those of the waiting assignments that have all that they need."""
-        return waiting
+        """Those of the waiting assignments that have all that they need.
+
+        By default that is the topic and the case's models, whose writers must see no summary.
+        """
+        return waiting.exclude(unfinished(Kind.TOPIC, "topic")).exclude(
+            unfinished(Kind.WRITE, "case")
+        )
 
     def locked(self, assignment: Assignment) -> str:
         """The reason, if other work now depends on this staying as it is."""
         return ""
+
+    def edition(self, assignment: Assignment) -> int:
+        """A number that changes with what an unstarted assignment would be judged against."""
+        return 0
 
     @abstractmethod
     def context(self, assignment: Assignment) -> dict[str, Any]:
@@ -88,6 +98,10 @@ def unfinished(kind: Kind, shared: str) -> Exists:
 def case_of(assignment: Assignment) -> Case:
     assert assignment.case is not None
     return assignment.case
+
+
+def sentences_of(assignment: Assignment, text: str) -> list[tuple[int, int]]:
+    return sentence_spans(text, assignment.campaign.language)
 
 
 def text_of(summary: Summary | None) -> str:

@@ -12,7 +12,7 @@ from assessment.accounts.models import Person
 from assessment.campaigns.material import model_summaries
 from assessment.campaigns.protocol import Protocol
 from assessment.judging import versions
-from assessment.judging.models import SCU, Assignment, Kind, Pyramid, Review
+from assessment.judging.models import SCU, Assignment, Change, Kind, Pyramid, Review
 from assessment.judging.tasks.base import (
     Assignments,
     Entries,
@@ -21,6 +21,7 @@ from assessment.judging.tasks.base import (
     case_of,
     live_assignments,
     numbered,
+    sentences_of,
     unfinished,
 )
 from assessment.judging.tasks.spans import check_contributors
@@ -50,14 +51,19 @@ class BuildPyramid(Task):
             .exclude(unfinished(Kind.WRITE, "case"))
         )
 
+    def locked(self, assignment: Assignment) -> str:
+        builder = versions.builder(assignment.case_id)
+        return "" if builder == assignment else "An organizer has taken this pyramid over."
+
     def context(self, assignment: Assignment) -> dict[str, Any]:
         pyramid = versions.latest(case_of(assignment)) or self._first_draft(assignment)
-        used = SCU.objects.filter(pyramid__case=assignment.case_id).aggregate(top=Max("uid"))
+        models = [model["text"] for model in pyramid.model_texts]
         reviews = live_assignments().filter(case=assignment.case_id, kind=Kind.REVIEW)
         objection = Review.objects.filter(assignment__in=reviews, approved=False).first()
         return {
-            "models": [model["text"] for model in pyramid.model_texts],
-            "next_uid": (used["top"] or 0) + 1,
+            "models": models,
+            "sentences": [sentences_of(assignment, text) for text in models],
+            "next_uid": _highest_uid(assignment) + 1,
             "objection": objection.comment if objection else "",
         }
 
@@ -105,6 +111,18 @@ class BuildPyramid(Task):
             pyramid = self._first_draft(assignment)
             pyramid.save()
         return pyramid if pyramid.state == Pyramid.State.DRAFT else versions.draft_from(pyramid)
+
+
+def _highest_uid(assignment: Assignment) -> int:
+    """Among all that were ever used: one that was deleted from a draft is only in the history."""
+    stored = SCU.objects.filter(pyramid__case=assignment.case_id).aggregate(top=Max("uid"))["top"]
+    changes = Change.objects.filter(
+        assignment__case=assignment.case_id, assignment__kind=Kind.PYRAMID
+    )
+    edited = (
+        uid for after in changes.values_list("after", flat=True) for uid in numbered(after, "scu")
+    )
+    return max([stored or 0, *edited])
 
 
 def _imported(draft: Pyramid, uid: int) -> Iterable[list[Any]]:

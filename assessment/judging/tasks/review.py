@@ -11,7 +11,6 @@ from assessment.judging.tasks.base import (
     Entries,
     Note,
     Task,
-    live_assignments,
     unfinished,
 )
 
@@ -44,8 +43,9 @@ class ReviewPyramid(Task):
 
     def finish(self, assignment: Assignment, entries: Entries, person: Person) -> None:
         if not entries["approved"]:
-            builder = live_assignments().filter(case=assignment.case_id, kind=Kind.PYRAMID)
-            builder.update(status=Status.OPEN)
+            if builder := versions.builder(assignment.case_id):
+                builder.status = Status.OPEN
+                builder.save(update_fields=["status"])
             assignment.status = Status.WAITING
 
 

@@ -3,10 +3,11 @@
 from typing import Any
 
 from assessment.accounts.models import Person
-from assessment.campaigns.models import Case, Topic
+from assessment.campaigns.models import Case, Document, Topic
+from assessment.campaigns.protocol import Protocol
 from assessment.judging.models import Assignment, Kind
 from assessment.judging.models.assignment import STARTED
-from assessment.judging.tasks.base import Entries, Note, Task, live_assignments, named
+from assessment.judging.tasks.base import Assignments, Entries, Note, Task, live_assignments, named
 from scoring.errors import InputError
 
 STATEMENT = ("title", "narrative")
@@ -15,6 +16,9 @@ STATEMENT = ("title", "narrative")
 class DevelopTopic(Task):
     shapes = {"title": Note, "narrative": Note, "set:": list[str]}
 
+    def ready(self, waiting: Assignments, protocol: Protocol) -> Assignments:
+        return waiting
+
     def locked(self, assignment: Assignment) -> str:
         work = live_assignments().filter(STARTED, topic=assignment.topic_id)
         if work.exclude(kind=Kind.TOPIC).exists():
@@ -22,7 +26,11 @@ class DevelopTopic(Task):
         return ""
 
     def context(self, assignment: Assignment) -> dict[str, Any]:
-        return {"sets": self._labels(assignment)}
+        chosen = Document.objects.filter(sets__topic=assignment.topic_id)
+        return {
+            "sets": self._labels(assignment),
+            "documents": list(chosen.values("id", "code", "headline", "date")),
+        }
 
     def read(self, assignment: Assignment) -> Entries:
         entries: Entries = dict(Topic.objects.values(*STATEMENT).get(pk=assignment.topic_id))

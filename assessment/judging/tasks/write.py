@@ -11,6 +11,7 @@ from assessment.campaigns.models import Summary
 from assessment.campaigns.protocol import Protocol
 from assessment.judging.models import Assignment, Draft, Kind
 from assessment.judging.models.assignment import STARTED
+from assessment.judging.oversight.planning.planner import follow_up
 from assessment.judging.tasks.base import (
     Assignments,
     Entries,
@@ -58,6 +59,9 @@ class Write(Task):
         Summary.objects.filter(pk=assignment.summary.pk).update(
             submitted_text=text, text=text, is_model=True, units=None
         )
+        # The planner reads from the database that this model is finished.
+        assignment.save(update_fields=["status", "summary"])
+        follow_up(assignment.campaign, assignment.topic_id)
 
     def _limit(self, assignment: Assignment) -> int:
         return case_of(assignment).words or int(settings.MAX_SUMMARY_WORDS)
