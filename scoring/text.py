@@ -32,6 +32,11 @@ def cut_to_words(text: str, limit: int) -> str:
     return text[: -len(pieces[-1])].rstrip()
 
 
+def packed(text: str) -> str:
+    """Without any whitespace, to compare two copies of a text whatever their spacing."""
+    return "".join(text.split())
+
+
 def trim_span(text: str, start: int, end: int) -> Span:
     """The span without the whitespace at its ends."""
     piece = text[start:end]

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from sys import intern
 
 from scoring.formats.evaluation import Rating, Target, Topic
@@ -48,9 +49,13 @@ TOPIC_TABLE = Layout(
 )
 
 
+_shared_target = lru_cache(maxsize=4096)(Target)
+"""One object for all the rows of a target, to keep large tables small."""
+
+
 def target_and_peer(row: Row) -> tuple[Target, str]:
     topic, label, words, peer = row.summary()
-    return Target(topic, label, words), intern(peer)
+    return _shared_target(topic, label, words), intern(peer)
 
 
 def topic_of(row: Row) -> Topic:

@@ -26,7 +26,13 @@ class Limits:
     unpacked_files: int = 100_000
     summary_words: int = 10_000
     document_bytes: int = 5 * MB
-    """For one news document or DUCView file."""
+    """For one document, summary file or DUCView file."""
+
+    def check_document(self, size: int, file_name: str, line: int | None = None) -> None:
+        if size > self.document_bytes:
+            limit = size_label(self.document_bytes)
+            cause = f"is over the limit of {limit} for a document, summary or DUCView file"
+            raise InputError(cause, file_name, line)
 
 
 DEFAULT_LIMITS = Limits()

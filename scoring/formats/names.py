@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 _NIST_SET = re.compile(r"d(\d{2,5})[a-z]?(?:-([a-z]))?", re.IGNORECASE | re.ASCII)
 _SUMMARY = re.compile(
-    r"(?:(?P<annotator>\d+)\.)?(?P<set>[^.]+)\.M\.(?P<words>\d{1,5})\.(?P<selector>[A-Z])"
-    r"\.(?P<peer>[^.]+)(?:\.pan|\.txt|\.xml|\.html)?",
+    r"(?:(?P<annotator>\d+)\.)?(?P<set>.+?)\.M\.(?P<words>\d{1,5})\.(?P<selector>[A-Z])"
+    r"\.(?P<peer>.+?)(?P<suffix>\.pan|\.txt|\.xml|\.html)?",
     re.IGNORECASE,
 )
 
@@ -30,6 +31,25 @@ class SummaryName(NamedTuple):
     annotator: str
 
 
+def _tidy(name: str) -> str:
+    """macOS stores an accent apart from its letter; elsewhere the two are one character."""
+    return normalize("NFC", name.strip())
+
+
+class Spellings:
+    """Notices ids that differ only in letter case, which would silently count as two."""
+
+    def __init__(self) -> None:
+        self._first: dict[tuple[str, str], str] = {}
+
+    def clash(self, role: str, name: str) -> str:
+        """What is wrong with this spelling; empty if nothing is."""
+        first = self._first.setdefault((role, name.casefold()), name)
+        return (
+            "" if first == name else f"the {role} {name} is also spelled {first}. Use one spelling"
+        )
+
+
 def is_nist(name: str) -> bool:
     return bool(_NIST_SET.fullmatch(name))
 
@@ -37,7 +57,7 @@ def is_nist(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def set_name(name: str, label: str = "") -> SetName:
     """`D0801A-A`, `d0801-a`, and `D0801A` with the label `a`, are all topic D0801, set A."""
-    name, label = name.strip(), label.strip()
+    name, label = _tidy(name), _tidy(label)
     if nist := _NIST_SET.fullmatch(label):
         label = nist[2] or ""
     label = label.upper() if len(label) == 1 else label
@@ -48,7 +68,7 @@ def set_name(name: str, label: str = "") -> SetName:
 
 def peer_id(name: str, topic: str) -> str:
     """On NIST's topics `01` is peer `1` and `a` is `A`. On others, `007` stays `007`."""
-    name = name.strip()
+    name = _tidy(name)
     if not is_nist(topic):
         return name
     if name.isdecimal():
@@ -64,10 +84,12 @@ def is_nist_human(peer: str, topic: str) -> bool:
 
 def summary_name(file_name: str) -> SummaryName | None:
     """What a name such as `D0703-A.M.100.A.35` or `100.D0601.M.250.A.1.pan` says."""
-    parts = _SUMMARY.fullmatch(file_name.strip())
+    parts = _SUMMARY.fullmatch(file_name.strip()[:1000])
     if not parts:
         return None
     topic, label = set_name(parts["set"])
+    if "." in parts["peer"] and not parts["suffix"] and is_nist(topic):
+        return None  # Such as D0703-A.M.100.A.35.parsed, which is no peer "35.parsed".
     return SummaryName(
         topic,
         label,

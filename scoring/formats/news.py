@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from scoring.errors import InputError
-from scoring.formats.files import DEFAULT_LIMITS, File, Limits, size_label
+from scoring.formats.files import DEFAULT_LIMITS, File, Limits
 from scoring.formats.markup import Block, blocks, first_content, one_line, without_tags
 from scoring.formats.walk import walk
 
@@ -57,12 +57,12 @@ def is_news(opening: str) -> bool:
 def read_documents(file: File, limits: Limits = DEFAULT_LIMITS) -> list[Document]:
     """Each <DOC> of an SGML file. Any other text is one document, named after its file."""
     if not is_news(file.opening()):
-        check_size(len(file.data), limits, file.name)
+        limits.check_document(len(file.data), file.name)
         name = re.sub(r"\.(?:txt|text|md)$", "", file.base_name, flags=re.IGNORECASE)
         return [Document(name, "", _find_date(name, _DATES_IN_IDS), file.text.strip())]
     found = list(blocks(file.text, "DOC"))
     for block in found:
-        check_size(len(block.content.encode()), limits, file.name, block.line)
+        limits.check_document(len(block.content.encode()), file.name, block.line)
     return [_document(block, file, alone=len(found) == 1) for block in found]
 
 
@@ -81,12 +81,6 @@ def written_date(text: str) -> datetime | None:
             with suppress(ValueError):
                 readings.add(datetime.strptime(text, form + time))
     return readings.pop() if len(readings) == 1 else None
-
-
-def check_size(size: int, limits: Limits, file_name: str, line: int | None = None) -> None:
-    if size > limits.document_bytes:
-        cause = f"the document is over the limit of {size_label(limits.document_bytes)}"
-        raise InputError(cause, file_name, line)
 
 
 def _document(block: Block, file: File, alone: bool) -> Document:

@@ -4,6 +4,7 @@ import msgspec
 
 from scoring.errors import InputError
 from scoring.formats import spans
+from scoring.formats.ducview.models import MOST_MODELS
 from scoring.formats.evaluation import PeerAnnotation, PyramidVersion, Target
 from scoring.formats.files import File
 from scoring.formats.names import peer_id, set_name
@@ -87,6 +88,8 @@ def _pyramid(line: _PyramidLine, repairs: set[str]) -> PyramidVersion:
     authors = [peer_id(str(author), target.topic) for author in line.summarizer_ids]
     if not 0 < len(line.summaries) == len(authors) == len(set(authors)):
         raise InputError("each of the summaries needs a summarizer id of its own")
+    if len(authors) > MOST_MODELS:
+        raise InputError(f"a pyramid can have at most {MOST_MODELS} models")
     uids = {scu.scu_id for scu in line.scus}
     if len(uids) < len(line.scus) or not all(UNMATCHED < uid < 10**9 for uid in uids):
         raise InputError("the scu_id values must be positive and all differ")

@@ -20,6 +20,7 @@ Lines = Iterator[tuple[int, list[str]]]
 
 _MOST_XLSX_ROWS = 1 << 20
 _MOST_COLUMNS = 256
+_MOST_DELIMITERS = 500_000
 
 # The module's own limit for a cell is lower than that for a document.
 csv.field_size_limit(DEFAULT_LIMITS.upload_bytes)
@@ -39,17 +40,24 @@ def sheets(file: File, limits: Limits = DEFAULT_LIMITS) -> list[Sheet]:
         return _worksheets(file, limits)
     if file.data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("is in Excel's old format. Save it as XLSX or CSV", file.name)
+    file.opening()  # Refuses what is not text, with that as the cause.
     return [Sheet(partial(_delimited, file, delimiter), delimiter) for delimiter in ",;\t|"]
 
 
 def is_json(file: File) -> bool:
-    return bool(file.encoding and re.match(r'\s*(?:\[\s*)?\{\s*"', file.opening(200)))
+    if not file.encoding:
+        return False
+    named = file.base_name.lower().endswith((".jsonl", ".ndjson"))
+    return named or bool(re.match(r'\s*(?:\[\s*)?\{\s*"', file.opening(200)))
 
 
 def json_records(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
     """The objects of a JSON Lines file with their lines, or of a JSON list with their numbers."""
     if file.opening(200).lstrip().startswith("["):
         yield from enumerate(_decode(file.text, list[dict[str, Any]], file, None), 1)
+        return
+    if re.match(r"\s*\{\s*\n", file.opening(200)):
+        yield 1, _decode(file.text, dict[str, Any], file, None)
         return
     for number, line in enumerate(file.lines(), 1):
         if line.strip():
@@ -83,7 +91,9 @@ def cell_text(value: object) -> str:
 
 
 def _delimited(file: File, delimiter: str) -> Lines:
-    reader = csv.reader(file.lines(), delimiter=delimiter, strict=True, skipinitialspace=True)
+    reader = csv.reader(
+        _narrow(file, delimiter), delimiter=delimiter, strict=True, skipinitialspace=True
+    )
     line = 1
     while True:
         try:
@@ -94,6 +104,14 @@ def _delimited(file: File, delimiter: str) -> Lines:
             cause = 'a quoted cell is not closed properly. A " inside a cell must be doubled'
             raise InputError(cause, file.name, line) from error
         line = reader.line_num + 1
+
+
+def _narrow(file: File, delimiter: str) -> Iterator[str]:
+    """The lines, unless one would burst into more cells than memory holds."""
+    for number, line in enumerate(file.lines(), 1):
+        if line.count(delimiter) > _MOST_DELIMITERS:
+            raise InputError("the row has too many cells", file.name, number)
+        yield line
 
 
 def _worksheets(file: File, limits: Limits) -> list[Sheet]:

@@ -2,7 +2,7 @@
 
 import re
 
-from scoring.text import Span
+from scoring.text import Span, packed
 
 MOVED = "offsets that missed their labelled words were moved to them"
 NOT_FOUND = "a label is not in the text, so its offsets were kept"
@@ -15,13 +15,13 @@ _REACH = 1000
 def locate(text: str, span: Span, label: str, repairs: set[str]) -> Span:
     """Where the label stands, nearest to `span`. Spacing is ignored: DUCView drops newlines."""
     start, end = (min(max(offset, 0), len(text)) for offset in span)
-    wanted = "".join(label.split())
-    if not wanted or "".join(text[start:end].split()) == wanted:
+    wanted = packed(label)
+    if not wanted or (end - start < len(label) + _REACH and packed(text[start:end]) == wanted):
         return start, end
     near = range(max(start - _REACH, 0), min(start + len(label) + _REACH, len(text)))
     places = [place for place in near if not text[place].isspace()]
-    packed = "".join(text[place] for place in places)
-    hits = [hit.start() for hit in re.finditer(re.escape(wanted), packed)]
+    letters = "".join(text[place] for place in places)
+    hits = [hit.start() for hit in re.finditer(re.escape(wanted), letters)]
     if not hits:
         repairs.add(NOT_FOUND)
         return start, end

@@ -119,6 +119,7 @@ class Row:
         name = names.set_name(topic, self.text("set"))
         if names.set_name(topic).set not in ("", name.set):
             raise self.error(f"the topic {topic} names another set than {name.set}")
+        self._check_spelling("topic", name.topic)
         return name
 
     def words(self) -> int | None:
@@ -130,7 +131,13 @@ class Row:
     def summary(self) -> tuple[str, str, int | None, str]:
         """The topic, set, word limit and peer that the row is about, spelled canonically."""
         topic, label = self.set_name()
-        return topic, label, self.words(), names.peer_id(self.name("peer"), topic)
+        peer = names.peer_id(self.name("peer"), topic)
+        self._check_spelling("peer", peer)
+        return topic, label, self.words(), peer
+
+    def _check_spelling(self, role: str, name: str) -> None:
+        if cause := self.table.spellings.clash(role, name):
+            raise self.error(cause)
 
 
 class Table:
@@ -146,6 +153,7 @@ class Table:
         self.file, self._sheet, self._header_line = file, sheet, header_line
         used = layout.find_columns(header).values()
         self.unused = [cell for i, cell in enumerate(header) if cell.strip() and i not in used]
+        self.spellings = names.Spellings()
         self._marks: dict[str, str] = {}
 
     def __iter__(self) -> Iterator[Row]:

@@ -13,7 +13,7 @@ from scoring.text import Span, trim_span
 
 BY_HEADERS = "the models were told apart by their headers, for lack of a usable regular expression"
 
-_MOST_MODELS = 100
+MOST_MODELS = 100
 _SEARCH_SECONDS = 0.25
 _DASHED_HEADER = re.compile(r"^[ \t]*-{3,}[ \t]*\n[ \t]*(\S.*)\n[ \t]*-{3,}[ \t]*$", re.MULTILINE)
 _NAME_HEADER = re.compile(r"^[- \t]*+(D[\w-]+\.M\.\d+\.\w\.\w+)[- \t]*$", re.MULTILINE)
@@ -34,7 +34,7 @@ def find_sections(text: str, expression: str, repairs: set[str]) -> list[Section
     if len(marks) < min(max(len(headers), 1), 2):
         repairs.add(BY_HEADERS)
         marks = [header.span() for header in headers]
-    if not 0 < len(marks) <= _MOST_MODELS:
+    if not 0 < len(marks) <= MOST_MODELS:
         raise InputError(
             "does not show where its model summaries begin. Set the header expression in DUCView"
         )
@@ -64,7 +64,7 @@ def _search(expression: str, text: str) -> list[Span]:
         return []
     try:
         matches = regex.finditer(expression, text, timeout=_SEARCH_SECONDS)
-        spans = [match.span() for match in islice(matches, _MOST_MODELS + 1)]
+        spans = [match.span() for match in islice(matches, MOST_MODELS + 1)]
     except (regex.error, TimeoutError, RecursionError, MemoryError):
         return []
-    return spans if len(spans) <= _MOST_MODELS else []
+    return spans if len(spans) <= MOST_MODELS else []

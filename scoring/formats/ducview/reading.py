@@ -11,7 +11,7 @@ from lxml import etree
 from scoring.errors import InputError
 from scoring.formats import spans
 from scoring.formats.ducview.models import find_sections
-from scoring.formats.files import DEFAULT_LIMITS, File, Limits, size_label
+from scoring.formats.files import DEFAULT_LIMITS, File, Limits
 from scoring.formats.markup import Element, parse_xml
 from scoring.formats.names import summary_name
 from scoring.pyramid.structure import (
@@ -81,9 +81,7 @@ def read_either(file: File, limits: Limits = DEFAULT_LIMITS) -> PyramidFile:
 
 
 def _root(file: File, limits: Limits) -> Element:
-    if len(file.data) > limits.document_bytes:
-        cause = f"is over the limit of {size_label(limits.document_bytes)} for a DUCView file"
-        raise InputError(cause, file.name)
+    limits.check_document(len(file.data), file.name)
     return parse_xml(file.text, file.name)
 
 

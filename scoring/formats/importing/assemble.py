@@ -11,6 +11,7 @@ from scoring.formats.importing.pyramids import merge_pyramids
 from scoring.formats.importing.recognise import recognise
 from scoring.formats.importing.summaries import merge_summaries
 from scoring.formats.importing.targets import Targets
+from scoring.formats.names import Spellings
 from scoring.formats.walk import Source, walk
 from scoring.scores import Score
 
@@ -42,6 +43,7 @@ def read_evaluation(
         found.sets.setdefault(summary.target.set_name, {})
     result.sets = [DocumentSet(*name, tuple(ids)) for name, ids in sorted(found.sets.items())]
     result.topics = _topics(found)
+    _check_spellings(result, found)
     found.problems.raise_any()
     _count(result)
     return result
@@ -90,6 +92,15 @@ def _scores(found: Findings, targets: Targets) -> list[Score]:
                 cause = f"peer {score.peer} has two values of {score.metric} for {target}"
                 found.problems.add(cause, file)
     return [score for of_target in scores.values() for score in of_target.values()]
+
+
+def _check_spellings(result: Evaluation, found: Findings) -> None:
+    spellings = Spellings()
+    peers = sorted({summary.peer for summary in result.summaries})
+    for role, names in (("topic", [topic.id for topic in result.topics]), ("peer", peers)):
+        for name in names:
+            if cause := spellings.clash(role, name):
+                found.problems.add(cause)
 
 
 def _drain(rows: list[T]) -> Iterator[T]:

@@ -12,11 +12,11 @@ from scoring.formats.importing.findings import (
     Origin,
     SummaryCopy,
     folders,
-    packed,
     stem,
 )
 from scoring.formats.importing.recognise import OTHER
 from scoring.formats.importing.targets import Targets
+from scoring.text import packed
 
 
 def place_plain_texts(found: Findings, sets: KnownSets) -> None:

@@ -109,8 +109,3 @@ def folders(file_name: str) -> list[str]:
 def stem(name: str) -> str:
     """Without the usual suffixes. An id such as `APW19990311.0241` stays whole."""
     return _SUFFIXES.sub("", name)
-
-
-def packed(text: str) -> str:
-    """Two copies of a text count as the same if only their spacing differs."""
-    return "".join(text.split())

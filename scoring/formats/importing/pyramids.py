@@ -5,9 +5,10 @@ from collections.abc import Collection, Hashable
 from dataclasses import replace
 
 from scoring.formats.evaluation import PeerAnnotation, PyramidVersion, Target
-from scoring.formats.importing.findings import Findings, Found, Origin, SummaryCopy, packed
+from scoring.formats.importing.findings import Findings, Found, Origin, SummaryCopy
 from scoring.formats.importing.targets import Targets
 from scoring.pyramid.structure import UNMATCHED, Pyramid
+from scoring.text import packed
 
 EARLIER = (
     "a pyramid differs from the one in its set's .pan files, and is kept as an earlier version"

@@ -34,6 +34,8 @@ _ROUGE_FILE = re.compile(r"<ROUGE[_-]EVAL|^\S+ ROUGE-\S+ (?:Eval|Average_)", re.
 
 
 def recognise(file: File, found: Findings) -> None:
+    if names.summary_name(file.base_name):
+        found.limits.check_document(len(file.data), file.name)
     if _NOT_TEXT_NAME.fullmatch(file.base_name):
         found.report.pass_over("files that are not plain text", file.name)
     elif is_office_file(file.data) or (is_named_as_table(file) and not file.encoding):
@@ -132,7 +134,7 @@ def _table(file: File, found: Findings) -> None:
         error = why_not(file, [layouts.SUMMARY_TABLE, *expected], found.limits)
         if has_any(file, layouts.RUN_TABLE, found.limits):
             raise error
-        found.report.pass_over(f"a table in which {error.problems[0].cause}", file.name)
+        found.report.pass_over(f"a table that cannot be used: {error.problems[0].cause}", file.name)
     elif len(file.data) > found.limits.document_bytes or file.base_name.lower().startswith(
         "readme"
     ):
@@ -182,7 +184,7 @@ def _rating_row(found: Findings, row: Row) -> None:
 
 def _document_row(found: Findings, row: Row) -> None:
     document = layouts.document_of(row)
-    news.check_size(len(document.text.encode()), found.limits, row.table.name, row.line)
+    found.limits.check_document(len(document.text.encode()), row.table.name, row.line)
     name = row.set_name() if row.text("topic") else None
     found.documents.append(Found((name, document), row.table.name, row.line))
 

@@ -66,6 +66,8 @@ class _Reader:
 
     def read(self, file: File) -> None:
         name, words = self._named_after(file)
+        if name and not is_named_as_table(file):
+            self.limits.check_document(len(file.data), file.name)
         if not is_named_as_table(file) and is_sum_file(file.opening() if file.encoding else ""):
             for each in read_sums(file):
                 if each.type == "MULTI":

@@ -1,12 +1,12 @@
 """Makes one summary of all the copies of it, and gives each peer its kind."""
 
 from scoring.formats.evaluation import Summary, Target
-from scoring.formats.importing.findings import Findings, Origin, SummaryCopy, packed
+from scoring.formats.importing.findings import Findings, Origin, SummaryCopy
 from scoring.formats.importing.targets import Targets
 from scoring.formats.names import is_nist
 from scoring.formats.score_table import usual_kind
 from scoring.scores import PeerKind
-from scoring.text import word_count
+from scoring.text import packed, word_count
 
 OWN_TEXT = "the text inside is not that of the summary; its spans keep their own text"
 ROUGE_TEXT = "the summary differs from its copy in the ROUGE folder, which is used"

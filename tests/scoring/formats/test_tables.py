@@ -45,6 +45,8 @@ def test_a_table_reads_the_same_however_it_was_saved(file):
     ("text", "cause"),
     [
         ("", "is empty"),
+        ("\0\1\2", "is not text"),
+        (HEADER + "t,Bart,m,1\nu,bart,m,1", "line 3: the peer bart is also spelled Bart"),
         ("topic,engine,metric,value\n", "no column is headed peer.*this has: topic, engine"),
         ("topic,peer,metric,value,Value\n", "value is there twice"),
         (HEADER + "t,a,m,0,5", "line 2: the row has 5 cells"),
@@ -82,5 +84,7 @@ def test_nists_names_have_one_spelling_and_others_stay_intact():
         "007",
     ]
     assert summary_name("100.D0601.M.250.A.01.pan") == ("D0601", "", 250, "A", "1", "100")
+    assert summary_name("news.1.M.80.A.gpt-4.1.pan") == ("news.1", "", 80, "A", "gpt-4.1", "")
+    assert summary_name("D0703-A.M.100.A.35.parsed") is None
     assert set_of_file("D0703-A-ACDJ.pyr") == ("D0703", "A")
     assert set_of_file("D0701-AGHI.pyr") == ("D0701", "")

@@ -34,6 +34,7 @@ OWN = {
     "outputs.csv": "id,set,model,text,summary\nferry,A,007,Source,Sank.\nferry,A,blank,Source,\n",
     "ratings.csv": "topic,set,system,rater,question,score\nferry,A,007,r1,Overall Quality,87.5\n",
     "bart.jsonl": '{"id": "ferry", "set": "A", "prediction": ["One.", "Two."]}\n',
+    "settings.json": '{\n  "seed": 1\n}',
     "lead/Ferry-B.txt": "Raised.",
     "docs/ferry/B/late.txt": "Sold.",
     "scores.tsv": "topic\tset\tpeer\tmetric\tvalue\nferry\tA\t007\tjudge\t0.5\n",
@@ -142,6 +143,11 @@ def test_all_problems_come_at_once_with_their_places():
         *[("a.csv", 3), ("a.csv", 4), ("b.csv", 1), ("c.csv", 3)],
         *[("content.table", 3), ("d.jsonl", None), ("e.pan", 1)],
     }
+
+
+def test_ids_that_differ_only_in_case_between_files_are_refused():
+    with pytest.raises(InputError, match="the peer bart is also spelled BART"):
+        read({"a.csv": "id,peer,text\nt,bart,A.", "b.csv": "id,peer,text\nu,BART,B."})
 
 
 def test_an_upload_with_nothing_in_it_says_so():
