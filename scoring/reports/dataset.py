@@ -10,9 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scoring.errors import InputError
 from scoring.reports.metrics import COUNTS, MANUAL
 from scoring.scores import PeerKind, Score
 from scoring.stats.arrays import Floats, Integers, Mask, ratio
+
+MOST_PEERS = 2000
+MOST_CELLS = 5_000_000
+"""Tests take memory for every pair of peers, and for every peer on every item, judged or not."""
 
 GROUPS: dict[str, tuple[PeerKind, ...]] = {
     "all": ("system", "baseline", "human"),
@@ -121,6 +126,11 @@ class Dataset:
                     models.setdefault(model, len(models)),
                     value,
                 )
+            )
+        if len(peers) > MOST_PEERS or len(peers) * len(items) > MOST_CELLS:
+            raise InputError(
+                f"the scores have {len(peers):,} peers and {len(items):,} document sets; the "
+                f"limit is {MOST_PEERS:,} peers, and {MOST_CELLS:,} for peers times sets"
             )
         self.peers, self.models = sorted(peers, key=natural), sorted(models, key=natural)
         keys = sorted(items, key=lambda key: (natural(key[0]), natural(key[1]), key[2] or 0))

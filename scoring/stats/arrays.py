@@ -1,5 +1,6 @@
 """Arithmetic that every statistic needs: gaps, ties and resampling in bounded memory."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +15,7 @@ ALPHA = 0.05
 SEED = 2008
 NOISE = 1e-10
 """Values closer than this share of the largest one are equal: 0.3 - 0.1 ties with 0.2."""
-BATCH_CELLS = 250_000
+BATCH_CELLS = 100_000
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
@@ -33,31 +34,37 @@ def noise(values: Floats) -> float:
     return NOISE * float(np.fmax.reduce(np.abs(values), axis=None, initial=0.0))
 
 
-def rank_span(values: Floats, tolerance: float) -> tuple[Floats, Floats]:
-    """The first and last place, from 1, of each value's run of ties along the last axis."""
-    order = np.argsort(values, axis=-1)
-    ordered = np.take_along_axis(values, order, -1)
-    places = np.arange(1, values.shape[-1] + 1, dtype=np.int32)
-    apart = np.ones((*values.shape[:-1], len(places) + 1), dtype=bool)
-    apart[..., 1:-1] = ~(np.diff(ordered) <= tolerance)
-    starts = np.maximum.accumulate(apart[..., :-1] * places, axis=-1)
-    ends = np.where(apart[..., 1:], places, len(places))[..., ::-1]
-    first, last = np.empty(values.shape), np.empty(values.shape)
-    np.put_along_axis(first, order, starts, -1)
-    np.put_along_axis(last, order, np.minimum.accumulate(ends, axis=-1)[..., ::-1], -1)
-    first[np.isnan(values)] = last[np.isnan(values)] = np.nan
-    return first, last
+def rank_span(values: Floats, tolerance: float) -> tuple[Integers, Integers]:
+    """The first and last place, from 1, of each value's run of ties along the last axis.
+
+    A gap has place 0.
+    """
+    width = values.shape[-1]
+    rows = values.reshape(math.prod(values.shape[:-1]), width)
+    missing = np.isnan(rows)
+    # NumPy's fast sort gives way to a slow one when it meets NaN.
+    order = np.argsort(np.where(missing, np.inf, rows)) + width * np.arange(len(rows))[:, None]
+    apart = np.ones((len(rows), width + 1), dtype=bool)
+    apart[:, 1:-1] = ~(np.diff(rows.take(order)) <= tolerance)
+    places = np.arange(1, width + 1, dtype=np.int32)
+    starts = np.maximum.accumulate(apart[:, :-1] * places, axis=1)
+    ends = width + 1 - np.maximum.accumulate(apart[:, :0:-1] * places, axis=1)[:, ::-1]
+    first, last = np.empty((2, rows.size), dtype=np.int32)
+    first[order], last[order] = starts, ends
+    first[missing.ravel()] = last[missing.ravel()] = 0
+    return first.reshape(values.shape), last.reshape(values.shape)
 
 
 def midranks(values: Floats) -> Floats:
     """Ranks from the lowest value up; ties share the mean of their places."""
     first, last = rank_span(values, noise(values))
-    return (first + last) / 2
+    return np.where(first > 0, (first + last) / 2, np.nan)
 
 
 def standings(values: Floats) -> Floats:
     """Ranks from the highest value down; ties share the best of their places."""
-    return rank_span(-values, noise(values))[0]
+    first, _ = rank_span(-values, noise(values))
+    return np.where(first > 0, first, np.nan)
 
 
 def batches(count: int, cells_each: int) -> Iterator[slice]:

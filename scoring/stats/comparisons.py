@@ -68,14 +68,16 @@ def wilcoxon(scores: Floats) -> Comparison:
 def permutation(scores: Floats, draws: int = paired.PERMUTATIONS) -> Comparison:
     """Max-T: each pair's statistic against the largest of any pair, as topics change sign."""
     first, second = np.triu_indices(len(scores), 1)
-    signs = paired.sign_flips(scores.shape[1], draws)
-    observed, largest = np.empty(len(first)), np.zeros(len(signs))
-    for batch in batches(len(first), len(signs) // 4):
-        differences = paired.standardized_differences(scores[first[batch]], scores[second[batch]])
-        statistics = differences @ signs.T
-        observed[batch] = statistics[:, 0]
-        largest = np.maximum(largest, np.abs(statistics, out=statistics).max(0))
-    p = 1 - np.searchsorted(np.sort(largest), np.abs(observed) - SINGLE_PRECISION) / len(signs)
+    observed, maxima = np.empty(len(first)), []
+    for signs in paired.sign_flips(scores.shape[1], draws):
+        maxima.append(largest := np.zeros(len(signs)))
+        for batch in batches(len(first), max(signs.shape) // 10):
+            units = paired.standardized_differences(scores[first[batch]], scores[second[batch]])
+            observed[batch] = units.sum(1)
+            np.maximum(largest, np.abs(units @ signs.T).max(0), out=largest)
+    null = np.sort(np.concatenate(maxima))
+    reached = np.abs(observed) * (1 - SINGLE_PRECISION) - SINGLE_PRECISION
+    p = (len(null) - np.searchsorted(null, reached)) / len(null)
     p[common_topics(scores)[first, second] == 0] = np.nan
     return _from_pairs(mean(scores), _sign(observed, SINGLE_PRECISION), p)
 

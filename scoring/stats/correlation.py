@@ -9,11 +9,11 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from scoring.stats.arrays import ALPHA, NOISE, Floats, mean, midranks, noise, ratio
+from scoring.stats.arrays import ALPHA, NOISE, Floats, mean, midranks, noise, rank_span, ratio
 
 
 def pearson(x: Floats, y: Floats) -> Floats:
-    dx, dy = _deviations(x), _deviations(y)
+    dx, dy = deviations(x), deviations(y)
     return ratio(np.vecdot(dx, dy), np.sqrt(np.vecdot(dx, dx) * np.vecdot(dy, dy))).clip(-1, 1)
 
 
@@ -23,19 +23,20 @@ def spearman(x: Floats, y: Floats) -> Floats:
 
 def kendall(x: Floats, y: Floats) -> Floats:
     """Tau-b: concordant minus discordant pairs, over the pairs untied in each."""
-    ranks = [
-        np.ascontiguousarray(np.moveaxis(midranks(values), -1, 0), np.float32) for values in (x, y)
-    ]
-    agreement, untied_x, untied_y = np.zeros((3, *x.shape[:-1]))
-    for place in range(1, x.shape[-1]):
-        sx, sy = (
-            (rank[:place] > rank[place]).view(np.int8) - (rank[:place] < rank[place])
-            for rank in ranks
+    width, present = x.shape[-1], np.count_nonzero(~np.isnan(x), axis=-1)
+    ranks, untied = [], []
+    for values in (x, y):
+        first, last = rank_span(values, noise(values))
+        ranks.append(
+            np.ascontiguousarray(np.moveaxis(first, -1, 0), np.min_scalar_type(-width - 1))
         )
-        agreement += (sx * sy).sum(0, dtype=np.int32)
-        untied_x += np.abs(sx).sum(0, dtype=np.int32)
-        untied_y += np.abs(sy).sum(0, dtype=np.int32)
-    return ratio(agreement, np.sqrt(untied_x * untied_y))
+        untied.append((present * (present - 1) - (last - first).sum(-1)) / 2)
+    agreement = np.zeros_like(ranks[0])
+    for shift in range(1, width):
+        sx, sy = (np.sign(rank[shift:] - rank[:-shift]) for rank in ranks)
+        agreement[shift:] += sx * sy
+    # A gap is at place 0 in both, so it counted as concordant with everything present.
+    return ratio(agreement.sum(0) - present * (width - present), np.sqrt(untied[0] * untied[1]))
 
 
 COEFFICIENTS: dict[str, Callable[[Floats, Floats], Floats]] = {
@@ -81,6 +82,7 @@ def _fisher_error(coefficient: str, r: float, n: int) -> float:
     return math.sqrt(variance / (n - 3)) if n > 3 else math.nan
 
 
-def _deviations(values: Floats) -> Floats:
-    deviations = values - mean(values)[..., None]
-    return np.where(np.abs(deviations) > noise(values), deviations, 0)
+def deviations(values: Floats) -> Floats:
+    """From the mean; zero for a gap, and for rounding noise."""
+    centred = values - mean(values)[..., None]
+    return np.where(np.abs(centred) > noise(values), centred, 0)

@@ -69,6 +69,14 @@ def _maximal_groups(alike: list[int]) -> Iterator[int]:
                 yield group
             continue
         reach = {peer: alike[peer] & candidates for peer in _members(candidates | excluded)}
+        # Peers alike with every other candidate are in every group, so they all join in one step.
+        certain = [peer for peer, others in reach.items() if others | 1 << peer == candidates]
+        for peer in certain:
+            group, candidates = group | 1 << peer, candidates ^ 1 << peer
+            excluded &= alike[peer]
+        if certain:
+            stack.append((group, candidates, excluded))
+            continue
         for peer in _members(candidates & ~max(reach.values(), key=int.bit_count)):
             stack.append((group | 1 << peer, candidates & alike[peer], excluded & alike[peer]))
             candidates ^= 1 << peer

@@ -12,7 +12,6 @@ from scoring.stats.arrays import (
     NOISE,
     SEED,
     Floats,
-    Integers,
     batches,
     mean,
     midranks,
@@ -22,13 +21,12 @@ from scoring.stats.arrays import (
     times_drawn,
     weighted_means,
 )
-from scoring.stats.correlation import COEFFICIENTS
+from scoring.stats.correlation import COEFFICIENTS, deviations
 from scoring.stats.paired import sign_flips
 
 Level = Literal["system", "summary"]
 LEVELS: tuple[Level, ...] = ("system", "summary")
 DRAWS = 999
-PERMUTATIONS = 1999
 
 
 def correlate(metric: Floats, manual: Floats, level: Level, coefficient: str) -> float:
@@ -43,7 +41,7 @@ def bootstrap_interval(
     """Resamples both peers and topics, since a metric is meant for new systems on new topics."""
     peers, topics = metric.shape
     random, found = np.random.default_rng(SEED), np.empty(draws)
-    for batch in batches(draws, max(peers, topics)):
+    for batch in batches(draws, max(peers, topics // 10)):
         picks = random.integers(peers, size=(batch.stop - batch.start, peers))
         weights = resample(topics, len(picks), random)
         if level == "system":
@@ -53,7 +51,11 @@ def bootstrap_interval(
             )
             found[batch] = COEFFICIENTS[coefficient](x, y)
         else:
-            by_topic = _within_topics(metric, manual, picks, coefficient)
+            drawn = times_drawn(picks, peers)
+            if coefficient == "pearson":
+                by_topic = _pearson_within_topics(metric, manual, drawn)
+            else:
+                by_topic = _ranked_within_topics(metric, manual, drawn, coefficient)
             weights[np.isnan(by_topic)] = 0
             found[batch] = ratio(np.nansum(weights * by_topic, axis=1), weights.sum(1))
     low, high = percentile_interval(found.clip(-1, 1))
@@ -66,21 +68,22 @@ def permutation_test(
     manual: Floats,
     level: Level,
     coefficient: str,
-    draws: int = PERMUTATIONS,
+    draws: int = DRAWS,
 ) -> float:
     """The two-sided p that two metrics follow the assessors equally well.
 
     The standardized metrics swap their scores for random topics and, at system level, peers.
     """
     measure = COEFFICIENTS[coefficient]
-    signs: Floats = sign_flips(manual.shape[1], draws).astype(float)
     if level == "summary":
         a, b = measure(first.T, manual.T), measure(second.T, manual.T)
-        differences = np.subtract(*_swapped_means(a[None], b[None], signs))[:, 0]
+        differences = np.subtract(*_swapped_means(a[None], b[None], draws))[:, 0]
     else:
         first, second = (ratio(x - np.nanmean(x), np.nanstd(x)) for x in (first, second))
-        repeated = np.resize(signs, (draws + 1, signs.shape[1]))
-        a, b = _swapped_means(first, second, repeated)
+        # Few topics have few swaps, which are repeated to go with fresh swaps of peers.
+        a, b = (
+            np.resize(x, (draws + 1, len(manual))) for x in _swapped_means(first, second, draws)
+        )
         swapped = np.random.default_rng(SEED + 1).random(a.shape) < 0.5
         swapped[0] = False
         target = np.broadcast_to(mean(manual), a.shape)
@@ -92,42 +95,38 @@ def permutation_test(
     return float((sizes >= sizes[0] - NOISE).mean())
 
 
-def _swapped_means(first: Floats, second: Floats, signs: Floats) -> tuple[Floats, Floats]:
-    """Both arrays' row means, draws by rows, after swapping the columns whose sign is negative."""
-    both, kept = np.hstack([first, second]), (signs + 1) / 2
-    return (
-        weighted_means(both, np.hstack([kept, 1 - kept])),
-        weighted_means(both, np.hstack([1 - kept, kept])),
-    )
+def _swapped_means(first: Floats, second: Floats, draws: int) -> tuple[Floats, Floats]:
+    """Both arrays' row means, draws by rows, after swapping random columns between them."""
+    middle, half = mean(first + second) / 2, (first - second) / 2
+    shares = ratio(np.nan_to_num(half), (~np.isnan(half)).sum(1, keepdims=True))
+    shifts = np.concatenate([signs @ shares.T for signs in sign_flips(first.shape[1], draws)])
+    return middle + shifts, middle - shifts
 
 
-def _within_topics(metric: Floats, manual: Floats, picks: Integers, coefficient: str) -> Floats:
-    """The coefficient of each draw of peers in each topic: draws by topics.
+def _pearson_within_topics(metric: Floats, manual: Floats, drawn: Floats) -> Floats:
+    """The coefficient in each topic, draws by topics. A peer drawn twice has a weight of two."""
+    x, y = deviations(metric.T), deviations(manual.T)
+    judged = ~np.isnan(metric.T)
+    count, sx, sy, xy, xx, yy = drawn @ np.array([judged, x, y, x * y, x * x, y * y]).mT
+    spread_x, spread_y = count * xx - sx**2, count * yy - sy**2
+    varied = (spread_x > NOISE * count * xx) & (spread_y > NOISE * count * yy)
+    return ratio(count * xy - sx * sy, np.sqrt(np.where(varied, spread_x * spread_y, 0)))
 
-    A peer drawn twice is a weight of two, which turns the sums over pairs into matrix products.
-    """
-    drawn = times_drawn(picks, len(metric)).astype(np.float32)
-    found = np.empty((len(picks), metric.shape[1]))
-    ranks = np.stack([midranks(metric.T), midranks(manual.T)])
-    for topic, (x, y) in enumerate(zip(metric.T, manual.T, strict=True)):
-        judged = ~np.isnan(x)
-        weights = drawn[:, judged]
-        sx, sy = (np.sign(r[:, None] - r) for r in ranks[:, topic, judged].astype(np.float32))
+
+def _ranked_within_topics(
+    metric: Floats, manual: Floats, drawn: Floats, coefficient: str
+) -> Floats:
+    """The same for ranks. With weights, the sums over pairs of peers are matrix products."""
+    drawn, found = drawn.astype(np.float32), np.empty((len(drawn), metric.shape[1]))
+    for topic, ranks in enumerate(np.stack([midranks(metric.T), midranks(manual.T)], axis=1)):
+        signs = (np.sign(row[:, None] - row) for row in ranks.astype(np.float32))
+        sx, sy = (np.nan_to_num(pairs, copy=False) for pairs in signs)
         if coefficient == "spearman":
             # Peers above minus peers below is twice the centred midrank.
-            rx, ry = weights @ sx, weights @ sy
-            sums = [np.vecdot(weights * a, b) for a, b in ((rx, ry), (rx, rx), (ry, ry))]
+            rx, ry = drawn @ sx, drawn @ sy
+            xy, xx, yy = (np.vecdot(drawn * a, b) for a, b in ((rx, ry), (rx, rx), (ry, ry)))
         else:
-            if coefficient == "pearson":
-                sx, sy = _pair_differences(x[judged], sx), _pair_differences(y[judged], sy)
-            sums = [
-                np.vecdot(weights @ (a * b), weights) for a, b in ((sx, sy), (sx, sx), (sy, sy))
-            ]
-        found[:, topic] = ratio(sums[0], np.sqrt(sums[1] * sums[2]))
+            products = (sx * sy, sx * sx, sy * sy)
+            xy, xx, yy = (np.vecdot(drawn @ pairs, drawn) for pairs in products)
+        found[:, topic] = ratio(xy, np.sqrt(xx * yy))
     return found
-
-
-def _pair_differences(values: Floats, signs: Floats) -> Floats:
-    """Scaled to at most 1, which single precision can square whatever the metric's range."""
-    differences = np.abs(values[:, None] - values) * signs
-    return np.asarray(differences / (differences.max() or 1), dtype=np.float32)

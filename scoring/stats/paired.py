@@ -1,13 +1,15 @@
 """Tests on the differences between two peers, topic by topic. Each row is one pair."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 
 from scoring.stats.anova import sum_of_squares
-from scoring.stats.arrays import SEED, Floats, noise, rank_span, ratio
+from scoring.stats.arrays import SEED, Floats, batches, noise, rank_span, ratio
 
 EXACT_PAIRS = 25
 PERMUTATIONS = 9999
@@ -43,7 +45,7 @@ def wilcoxon(first: Floats, second: Floats) -> SignedRank:
     differences, tolerance = first - second, max(noise(first), noise(second))
     sizes = np.abs(differences)
     start, end = rank_span(np.where(sizes > tolerance, sizes, np.nan), tolerance)
-    ranks = np.nan_to_num(start + end) / 2
+    ranks = (start + end) / 2
     lead = np.where(differences > 0, ranks, -ranks).sum(-1)
     pairs = np.count_nonzero(ranks, axis=-1)
 
@@ -74,14 +76,20 @@ def holm(p: Floats) -> Floats:
     return adjusted
 
 
-def sign_flips(topics: int, draws: int = PERMUTATIONS) -> Floats:
-    """Rows of +1 and -1, the first all +1: every such row if `draws` allows, else a sample."""
+def sign_flips(topics: int, draws: int) -> Iterator[Floats]:
+    """Batches of rows of +1 and -1: every such row if `draws` allows, else a sample.
+
+    The first row is all +1, which is the data as observed.
+    """
     if 2**topics <= draws + 1:
-        flipped = np.arange(2**topics)[:, None] >> np.arange(topics) & 1
-    else:
-        flipped = np.random.default_rng(SEED).integers(2, size=(draws + 1, topics), dtype=np.int8)
-        flipped[0] = 0
-    return np.asarray(1 - 2 * flipped, dtype=np.float32)
+        yield np.array(list(product((1, -1), repeat=topics)), np.float32)
+        return
+    random = np.random.default_rng(SEED)
+    for batch in batches(draws + 1, topics // 10):
+        signs = random.choice(np.array([1, -1], np.float32), (batch.stop - batch.start, topics))
+        if batch.start == 0:
+            signs[0] = 1
+        yield signs
 
 
 def standardized_differences(first: Floats, second: Floats) -> Floats:

@@ -109,7 +109,7 @@ def metric_against_metric(data: Dataset, options: Options) -> Iterator[Table]:
             [part],
             [LEVELS_NOTE, "Each p is from a permutation test of that pair alone."] * bool(rows)
             + uneven_notes(panels),
-            {"permutations": metric_correlation.PERMUTATIONS, "seed": SEED},
+            {"permutations": metric_correlation.DRAWS, "seed": SEED},
         )
 
 

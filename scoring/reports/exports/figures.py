@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from scoring.errors import InputError
 from scoring.reports.table import VERDICTS, Table
 from scoring.reports.wording import printable
@@ -24,7 +26,7 @@ VERDICT_COLOURS = dict(
     )
 )
 MOST_LABELLED = 30
-"""Past this many peers a heat map's squares and a scatter plot's points carry no text."""
+"""With more peers a heat map marks only L (+) and U (-), and a scatter plot names no system."""
 MOST_NAMED = 150
 """Past this many peers a chart stops growing, and names only some."""
 ROW_INCHES = 0.16
@@ -159,6 +161,11 @@ def _heat_map(axes: "Axes", table: Table) -> None:
                 axes.text(
                     x, y, verdict, ha="center", va="center", family="monospace", in_layout=False
                 )
+    else:
+        for verdict, marker in (("L", "+"), ("U", "_")):
+            ys, xs = np.nonzero(np.array([row[1:] for row in table.rows]) == verdict)
+            size = 4 * min(1, MOST_NAMED / len(peers))
+            axes.plot(xs, ys, marker, color="#333333", markersize=size, markeredgewidth=0.5)
     axes.xaxis.tick_top()
     axes.set_xticks(*_names(peers), rotation=90 if max(map(len, peers)) > 2 else 0)
     axes.set_yticks(*_names(peers))

@@ -96,6 +96,11 @@ def test_repeated_scores_are_averaged_and_a_later_table_leaves_kinds_alone():
     assert (row["mean"], row["n"], row["kind"], data.repeated) == (2.5, 1, "human", 1)
 
 
+def test_too_many_peers_are_refused():
+    with pytest.raises(InputError, match="the limit is 2,000 peers"):
+        Dataset(rows_of({str(peer): [1] for peer in range(2001)}))
+
+
 @pytest.mark.parametrize(
     ("name", "query", "cause"),
     [

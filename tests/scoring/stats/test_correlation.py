@@ -34,6 +34,13 @@ def test_coefficients_equal_scipy_with_ties(name, points):
     assert correlation.COEFFICIENTS[name](x, y) == pytest.approx(SCIPY[name](x, y)[0])
 
 
+@pytest.mark.parametrize("peers", [127, 128, 300])
+def test_kendall_does_not_overflow_its_small_integers(peers):
+    x, y = seeded.scores(2, peers)
+    assert correlation.kendall(x, x) == pytest.approx(1)
+    assert correlation.kendall(x, y) == pytest.approx(stats.kendalltau(x, y)[0])
+
+
 @each_coefficient
 def test_a_constant_has_no_correlation_despite_rounding(name):
     constant = np.array([0.1 + 0.2, 0.3, 0.3])

@@ -26,6 +26,15 @@ def test_peers_share_a_letter_exactly_when_they_do_not_differ(peers, density, se
     assert [[not mine & theirs for theirs in held] for mine in held] == differ.tolist()
 
 
+@given(st.lists(st.integers(0, 12), min_size=1, max_size=25), st.integers(0, 6))
+def test_with_equal_n_the_groups_are_the_longest_runs(means, reach):
+    means = np.sort(means)
+    runs = {tuple(np.flatnonzero((means >= low) & (means <= low + reach))) for low in means}
+    longest = sorted(run for run in runs if not any(set(run) < set(other) for other in runs))
+    groups = letter_groups(abs(means[:, None] - means) > reach)
+    assert [group.members for group in groups] == longest
+
+
 @pytest.mark.parametrize(("peers", "last"), [(27, "a"), (53, "A2"), (120, "P3")])
 def test_more_than_26_groups_keep_distinct_names(peers, last):
     names = letters_of(~np.eye(peers, dtype=bool))
