@@ -125,6 +125,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('submitted_text', models.TextField(blank=True)),
                 ('text', models.TextField(blank=True, null=True)),
+                ('origin', models.PositiveSmallIntegerField(default=2)),
                 ('is_model', models.BooleanField(default=False)),
                 ('units', models.JSONField(blank=True, null=True)),
                 ('batch', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.batch')),
