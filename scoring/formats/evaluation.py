@@ -1,6 +1,7 @@
 """A whole evaluation as plain data: what an import finds in its files."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 from scoring.formats.names import SetName
@@ -30,6 +31,8 @@ class Topic(NamedTuple):
     id: str
     title: str = ""
     narrative: str = ""
+    selector: str = ""
+    """NIST's letter for the assessor who chose the topic and its documents."""
 
 
 class DocumentSet(NamedTuple):
@@ -37,6 +40,15 @@ class DocumentSet(NamedTuple):
     label: str
     document_ids: tuple[str, ...] = ()
     """A topic file may list documents that did not come with it."""
+
+
+class Origin(IntEnum):
+    """Where a summary's text comes from. Of two copies, that with the higher origin is used."""
+
+    RATING = 0
+    PYRAMID_FILE = 1
+    OWN_FILE = 2
+    ROUGE_FOLDER = 3
 
 
 class Summary(NamedTuple):
@@ -48,6 +60,7 @@ class Summary(NamedTuple):
     is_model: bool
     keep_whole: bool
     """Humans' summaries and those from NIST's results are never cut to the limit."""
+    origin: Origin = Origin.OWN_FILE
 
 
 class PyramidVersion(NamedTuple):
@@ -74,6 +87,8 @@ class Rating(NamedTuple):
     assessor: str
     metric: str
     value: float
+    from_nist: bool = False
+    """NIST's own averages count every value, even one that is off the scale."""
 
 
 @dataclass

@@ -7,6 +7,7 @@ from assessment.accounts.models import Person
 from assessment.campaigns.models.campaign import Campaign, Team
 from assessment.campaigns.models.staging import Staged
 from scoring.formats import news
+from scoring.formats.evaluation import Origin
 
 
 class Topic(Staged):
@@ -112,6 +113,8 @@ class Summary(Staged):
     # As judged: cut to the limit, and never changed under a judgment. Null for an imported
     # summary that has ratings but whose text is unknown.
     text = models.TextField(null=True, blank=True)
+    # Which kind of file the text came from; an import may bring a better copy.
+    origin = models.PositiveSmallIntegerField(default=Origin.OWN_FILE.value)
     is_model = models.BooleanField(default=False)
     # [start, end] of each peer unit for grading; null while the automatic split applies.
     units = models.JSONField(null=True, blank=True)
