@@ -1,0 +1,73 @@
+"""The matcher's fitted numbers: four networks, each with one hidden layer."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scoring.suggestions.words import Floats
+
+Features = dict[str, ArrayLike]
+
+FITTED = Path(__file__).with_name("fitted.json")
+
+
+@dataclass(frozen=True)
+class Network:
+    features: list[str]
+    ranges: Floats
+    """The least and the greatest of each feature in fitting. Inputs are held between them."""
+    hidden: Floats
+    """Features by hidden units, with the biases as a last row."""
+    output: Floats
+    """The weight of each hidden unit, then the bias."""
+
+    def __call__(self, features: Features) -> Floats:
+        return self.predict(stack(features, self.features))
+
+    def predict(self, inputs: Floats) -> Floats:
+        """Probabilities, for inputs with the features along the last axis."""
+        rows = inputs.reshape(-1, len(self.features)).clip(*self.ranges)
+        units = np.maximum(rows @ self.hidden[:-1] + self.hidden[-1], 0)
+        return logistic(units @ self.output[:-1] + self.output[-1]).reshape(inputs.shape[:-1])
+
+
+class Networks(NamedTuple):
+    sentence: Network
+    """Does this sentence express this SCU?"""
+    presence: Network
+    """Does the summary express it anywhere?"""
+    selection: Network
+    """Was this text selected for it?"""
+    span: Network
+    """Is this word in its span?"""
+
+
+@cache
+def shipped() -> Networks:
+    """The networks that `python -m benchmarks.fit_suggestions` fitted."""
+    return Networks(
+        **{
+            name: Network(
+                numbers.pop("features"),
+                **{key: np.array(values, np.float32) for key, values in numbers.items()},
+            )
+            for name, numbers in json.loads(FITTED.read_bytes()).items()
+        }
+    )
+
+
+def stack(features: Features, names: list[str]) -> Floats:
+    shape = np.broadcast_shapes(*(np.shape(features[name]) for name in names))
+    table = np.empty((len(names), *shape), np.float32)
+    for row, name in enumerate(names):
+        table[row] = features[name]
+    return np.moveaxis(table, 0, -1)
+
+
+def logistic(log_odds: Floats) -> Floats:
+    return np.reciprocal(np.exp(-log_odds.clip(-30, 30)) + 1)
