@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 from assessment.accounts.models import Person
 from assessment.campaigns.protocol import Protocol
 from assessment.judging import versions
-from assessment.judging.models import SCU, Annotation, Assignment, Kind, Match, Status
+from assessment.judging.models import SCU, Annotation, Assignment, Kind, Match, Pyramid, Status
 from assessment.judging.tasks.base import (
     Assignments,
     Entries,
@@ -16,10 +16,12 @@ from assessment.judging.tasks.base import (
     Task,
     live_assignments,
     numbered,
+    sentences_of,
     text_of,
 )
 from assessment.judging.tasks.spans import check_contributors
 from scoring.errors import InputError
+from scoring.pyramid.score import PyramidScorer
 from scoring.pyramid.structure import UNMATCHED, Contributor
 
 
@@ -38,11 +40,24 @@ class MatchPeer(Task):
             waiting = waiting.filter(Exists(reviews.filter(status=Status.DONE)))
         return waiting.filter(versions.has_current())
 
+    def edition(self, assignment: Assignment) -> int:
+        current = Pyramid.objects.filter(case=assignment.case_id, state=Pyramid.State.CURRENT)
+        return current.values_list("version", flat=True).first() or 0
+
     def context(self, assignment: Assignment) -> dict[str, Any]:
         annotation = self._annotation(assignment)
+        pyramid = versions.for_screen(annotation.pyramid)
+        models = {
+            scu["uid"]: [each["parts"][0]["model"] for each in scu["contributors"]]
+            for scu in pyramid["scus"]
+        }
+        scorer = PyramidScorer(models, len(pyramid["models"]))
         return {
             "text": annotation.text,
-            "pyramid": versions.for_screen(annotation.pyramid),
+            "sentences": sentences_of(assignment, annotation.text),
+            "pyramid": pyramid,
+            # What each SCU adds to the modified score, so that the screen can keep a running one.
+            "worth": {uid: scorer.modified([uid]) for uid in models},
             "recheck": annotation.recheck,
         }
 

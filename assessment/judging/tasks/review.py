@@ -11,6 +11,7 @@ from assessment.judging.tasks.base import (
     Entries,
     Note,
     Task,
+    sentences_of,
     unfinished,
 )
 
@@ -23,7 +24,9 @@ class ReviewPyramid(Task):
         return waiting.filter(versions.has_current()).exclude(unfinished(Kind.PYRAMID, "case"))
 
     def context(self, assignment: Assignment) -> dict[str, Any]:
-        return {"pyramid": versions.for_screen(versions.current(assignment.case_id))}
+        pyramid = versions.for_screen(versions.current(assignment.case_id))
+        sentences = [sentences_of(assignment, text) for text in pyramid["models"]]
+        return {"pyramid": pyramid, "sentences": sentences}
 
     def read(self, assignment: Assignment) -> Entries:
         review = Review.objects.filter(assignment=assignment).values("approved", "comment").first()

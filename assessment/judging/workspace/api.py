@@ -1,11 +1,13 @@
-"""The API that the assessor's screens run on."""
+"""The API that the assessor's screens run on: get an assignment, and change its judgment."""
 
 from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Q
 from django.http import Http404, HttpRequest
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -19,7 +21,8 @@ from assessment.campaigns.models import Role
 from assessment.judging import queue, saving
 from assessment.judging.models import Assignment, Kind, Status
 from assessment.judging.tasks import task_for
-from assessment.judging.tasks.base import Entries
+from assessment.judging.tasks.base import live_assignments
+from assessment.judging.workspace import worklist
 
 JUDGES = (Role.ASSESSOR, Role.ORGANIZER)
 
@@ -27,7 +30,8 @@ JUDGES = (Role.ASSESSOR, Role.ORGANIZER)
 def assignment_for(request: HttpRequest, token: UUID, editing: bool = False) -> Assignment:
     """An assignment is its assessor's to edit, and the organizers' to read."""
     person = signed_in(request)
-    assignment = get_object_or_404(Assignment.objects.select_related("campaign"), token=token)
+    assignments = Assignment.objects.select_related("campaign", *worklist.PLACE)
+    assignment = get_object_or_404(assignments, token=token)
     access = access_to(assignment.campaign, person)
     if assignment.assessor_id != person.pk:
         if not access.organizes:
@@ -43,8 +47,17 @@ class ItemSerializer(serializers.Serializer[Any]):
     kind = serializers.ChoiceField(Kind.choices)
     topic = serializers.IntegerField()
     case = serializers.IntegerField(allow_null=True)
+    heading = serializers.CharField(help_text="The topic, set and word limit.")
+    statement = serializers.DictField(help_text="The topic's title and narrative.")
+    follows = serializers.BooleanField(help_text="Whether the topic has earlier sets.")
+    place = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="Its number among the assessor's tasks of this kind and case, and their count.",
+    )
     status = serializers.CharField()
     revision = serializers.IntegerField()
+    edition = serializers.IntegerField(help_text="To be sent back with the first change.")
+    own = serializers.BooleanField()
     locked = serializers.CharField(help_text="Why it cannot be edited; empty if it can.")
     entries = serializers.DictField()
     context = serializers.DictField()  # type: ignore[assignment]
@@ -53,19 +66,36 @@ class ItemSerializer(serializers.Serializer[Any]):
 def item(assignment: Assignment, request: HttpRequest) -> dict[str, Any]:
     """All that an assessor's browser learns about an assignment."""
     own = assignment.assessor_id == request.user.pk
-    entries: Entries = saving.entries_of(assignment)
+    task = task_for(assignment.kind)
     waiting = assignment.status == Status.WAITING and not assignment.started
     return {
         "id": assignment.token,
         "kind": assignment.kind,
         "topic": assignment.topic_id,
         "case": assignment.case_id,
+        "heading": worklist.heading(assignment),
+        "statement": {"title": assignment.topic.title, "narrative": assignment.topic.narrative},
+        "follows": bool(assignment.case and assignment.case.document_set.position),
+        "place": _place(assignment),
         "status": assignment.status,
         "revision": assignment.revision,
+        "edition": 0 if assignment.started else task.edition(assignment),
+        "own": own,
         "locked": saving.why_locked(assignment) if own else "This is another person's work.",
-        "entries": entries,
-        "context": {} if waiting else task_for(assignment.kind).context(assignment),
+        "entries": saving.entries_of(assignment),
+        "context": {} if waiting else task.context(assignment),
     }
+
+
+def _place(assignment: Assignment) -> list[int]:
+    alike = live_assignments().filter(
+        topic=assignment.topic_id,
+        case=assignment.case_id,
+        kind=assignment.kind,
+        assessor=assignment.assessor_id,
+    )
+    so_far = Count("pk", filter=Q(position__lte=assignment.position))
+    return list(alike.aggregate(number=so_far, count=Count("pk")).values())
 
 
 class NextSerializer(serializers.Serializer[Any]):
@@ -76,6 +106,7 @@ class NextSerializer(serializers.Serializer[Any]):
         help_text="Assignments that the client has already, when it fetches ahead.",
     )
     kind = serializers.ChoiceField(Kind.choices, required=False)
+    after = serializers.UUIDField(required=False, help_text="Go on from this assignment.")
 
 
 class Next(CampaignEndpoint):
@@ -87,7 +118,7 @@ class Next(CampaignEndpoint):
         wish = NextSerializer(data=request.data)
         wish.is_valid(raise_exception=True)
         campaign = self.access.campaign
-        assignment = queue.next_for(campaign, self.access.person, **wish.validated_data)
+        assignment = worklist.following(campaign, self.access.person, **wish.validated_data)
         if assignment is None:
             return Response(status=204)
         assignment.campaign = campaign
@@ -104,6 +135,7 @@ class Item(APIView):
 class EditSerializer(serializers.Serializer[Any]):
     key = serializers.UUIDField(help_text="Made by the client. A change sent twice applies once.")
     base = serializers.IntegerField(min_value=0, help_text="The revision that it was made on.")
+    edition = serializers.IntegerField(default=0, help_text="The assignment's, as it was fetched.")
     entries = serializers.DictField(default=dict, help_text="A null value removes the entry.")
     finish = serializers.BooleanField(default=False)
     seconds = serializers.FloatField(min_value=0, max_value=86_400, default=0)
@@ -123,10 +155,48 @@ class Changes(APIView):
         assignment = assignment_for(request, token, editing=True)
         edit = EditSerializer(data=request.data)
         edit.is_valid(raise_exception=True)
+        change = dict(edit.validated_data)
         try:
-            receipt = saving.save(
-                assignment, signed_in(request), saving.Edit(**edit.validated_data)
-            )
+            _check_edition(assignment, change.pop("edition"))
+            receipt = saving.save(assignment, signed_in(request), saving.Edit(**change))
         except saving.Conflict:
             return Response(item(assignment, request), status=409)
         return Response(asdict(receipt))
+
+
+def _check_edition(assignment: Assignment, seen: int) -> None:
+    """A new pyramid gives started matches a new revision; this protects the unstarted ones."""
+    if seen and not assignment.started and seen != task_for(assignment.kind).edition(assignment):
+        raise saving.Conflict
+
+
+class SessionSerializer(serializers.Serializer[Any]):
+    person = serializers.IntegerField()
+    csrf = serializers.CharField()
+
+
+class Session(APIView):
+    @extend_schema(responses=SessionSerializer)
+    def get(self, request: Request) -> Response:
+        """Who is signed in, and the CSRF token that a browser must send with its changes."""
+        return Response({"person": request.user.pk, "csrf": get_token(request)})
+
+
+class ListedSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField(source="token")
+    kind = serializers.ChoiceField(Kind.choices)
+    topic = serializers.IntegerField(source="topic_id")
+    case = serializers.IntegerField(source="case_id", allow_null=True)
+    status = serializers.CharField()
+    flag = serializers.CharField()
+
+
+class Work(CampaignEndpoint):
+    roles = JUDGES
+    serializer_class = ListedSerializer
+
+    @extend_schema(responses=ListedSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Your assignments, in the order in which they come."""
+        page = self.paginate_queryset(queue.work_of(self.access.campaign, self.access.person))
+        return self.get_paginated_response(ListedSerializer(page, many=True).data)

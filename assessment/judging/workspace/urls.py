@@ -1,9 +1,21 @@
 from django.urls import path
 
-from assessment.judging.workspace import api
+from assessment.judging.workspace import api, background, guidance, pages
+
+ASSIGNMENT = "api/assignments/<uuid:token>/"
+CAMPAIGN = "api/campaigns/<slug:slug>/"
 
 urlpatterns = [
-    path("api/campaigns/<slug:slug>/next/", api.Next.as_view(), name="api-next"),
-    path("api/assignments/<uuid:token>/", api.Item.as_view(), name="api-assignment"),
-    path("api/assignments/<uuid:token>/changes/", api.Changes.as_view(), name="api-changes"),
+    path("c/<slug:slug>/work/", pages.home, name="work"),
+    path("c/<slug:slug>/guidelines/", guidance.edit, name="guidelines"),
+    path("a/<uuid:token>/", pages.shell, name="assignment"),
+    path("api/session/", api.Session.as_view(), name="api-session"),
+    path(f"{CAMPAIGN}work/", api.Work.as_view(), name="api-work"),
+    path(f"{CAMPAIGN}next/", api.Next.as_view(), name="api-next"),
+    path(f"{CAMPAIGN}guidelines/", guidance.Guidelines.as_view(), name="api-guidelines"),
+    path(ASSIGNMENT, api.Item.as_view(), name="api-assignment"),
+    path(f"{ASSIGNMENT}changes/", api.Changes.as_view(), name="api-changes"),
+    path(f"{ASSIGNMENT}earlier/", background.Earlier.as_view(), name="api-earlier"),
+    path(f"{ASSIGNMENT}documents/", background.Readings.as_view(), name="api-readings"),
+    path(f"{ASSIGNMENT}documents/<int:pk>/", background.ReadingText.as_view(), name="api-reading"),
 ]

@@ -1,0 +1,117 @@
+"""What an assessor may read beside a task: documents, and what earlier sets told the reader."""
+
+import re
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F, Q, QuerySet, Value
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from assessment.campaigns.material import model_summaries
+from assessment.campaigns.models import Document
+from assessment.judging.models import Assignment, Kind, Status
+from assessment.judging.tasks.base import live_assignments
+from assessment.judging.workspace.api import assignment_for
+
+
+def readable_documents(assignment: Assignment) -> QuerySet[Document]:
+    """Those of the set and then of earlier sets; for a topic's developer, the pool."""
+    documents = Document.objects.filter(campaign=assignment.campaign_id)
+    if assignment.case is None:
+        pool = documents.filter(Q(sets__isnull=True) | Q(sets__topic=assignment.topic_id))
+        return pool.annotate(set=Value("")).distinct().order_by("date", "code")
+    position = assignment.case.document_set.position
+    return (
+        documents.filter(sets__topic=assignment.topic_id, sets__position__lte=position)
+        .annotate(set=F("sets__label"), position=F("sets__position"))
+        .order_by("-position", "date", "code")
+    )
+
+
+def containing(documents: QuerySet[Document], words: list[str]) -> QuerySet[Document]:
+    for word in words:
+        # SQLite's LIKE, which is much the faster, knows the case of ASCII letters only.
+        how, sought = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+        fields = {f"{field}__{how}": sought for field in ("code", "headline", "text")}
+        documents = documents.filter(Q(**fields, _connector=Q.OR))
+    return documents
+
+
+def earlier_summaries(assignment: Assignment) -> list[dict[str, str]]:
+    """The models of earlier sets. Whoever is writing for the topic gets only their own."""
+    if assignment.case is None:
+        return []
+    models = model_summaries().filter(
+        case__document_set__topic=assignment.topic_id,
+        case__document_set__position__lt=assignment.case.document_set.position,
+        case__words=assignment.case.words,
+    )
+    writing = live_assignments().filter(
+        topic=assignment.topic_id, kind=Kind.WRITE, assessor=assignment.assessor_id
+    )
+    if assignment.kind == Kind.WRITE or writing.exclude(status=Status.DONE).exists():
+        models = models.filter(peer__author__isnull=False, peer__author=assignment.assessor_id)
+    # By text, since the order of the rows would tell the authors.
+    found = models.order_by("case__document_set__position", "text")
+    rows = found.values_list("case__document_set__label", "text")
+    return [{"set": label, "text": text or ""} for label, text in rows]
+
+
+class EarlierSerializer(serializers.Serializer[Any]):
+    set = serializers.CharField()
+    text = serializers.CharField()
+
+
+class Earlier(APIView):
+    @extend_schema(responses=EarlierSerializer(many=True))
+    def get(self, request: Request, token: UUID) -> Response:
+        """The model summaries of the topic's earlier sets, without their authors."""
+        return Response(earlier_summaries(assignment_for(request, token)))
+
+
+class ReadingSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    code = serializers.CharField()
+    headline = serializers.CharField()
+    date = serializers.DateTimeField(allow_null=True)
+    set = serializers.CharField()
+
+
+class ReadingTextSerializer(serializers.Serializer[Any]):
+    text = serializers.CharField()
+
+
+class SearchSerializer(serializers.Serializer[Any]):
+    q = serializers.CharField(
+        default="", allow_blank=True, max_length=200, help_text="Words that must all occur."
+    )
+
+
+class Readings(GenericAPIView[Any]):
+    serializer_class = ReadingSerializer
+
+    @extend_schema(parameters=[SearchSerializer], responses=ReadingSerializer(many=True))
+    def get(self, request: Request, token: UUID) -> Response:
+        """The documents that go with an assignment."""
+        documents = readable_documents(assignment_for(request, token))
+        search = SearchSerializer(data=request.query_params)
+        search.is_valid(raise_exception=True)
+        found = containing(documents, search.validated_data["q"].split())
+        page = self.paginate_queryset(found.values(*ReadingSerializer().fields))
+        return self.get_paginated_response(page)
+
+
+class ReadingText(APIView):
+    @extend_schema(responses=ReadingTextSerializer)
+    def get(self, request: Request, token: UUID, pk: int) -> Response:
+        """The text of one of an assignment's documents."""
+        document = readable_documents(assignment_for(request, token)).filter(pk=pk).first()
+        if document is None:
+            raise Http404
+        return Response({"text": document.text})

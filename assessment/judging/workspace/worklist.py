@@ -1,0 +1,73 @@
+"""An assessor's own work: what is left, what comes next, and what was done."""
+
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count, F, Min, Q, QuerySet
+
+from assessment.accounts.models import Person
+from assessment.campaigns.models import Campaign
+from assessment.judging import queue
+from assessment.judging.models import Assignment, Kind, Status
+from assessment.judging.tasks.base import Assignments
+
+PLACE = ("topic", "case__document_set")
+"""What `heading` reads, for `select_related`."""
+_COUNTS = {
+    "total": Count("pk"),
+    **{status: Count("pk", filter=Q(status=status)) for status in Status.values},
+}
+
+
+def heading(assignment: Assignment) -> str:
+    case, words = assignment.case, [assignment.topic.code]
+    if case and case.document_set.label:
+        words.append(f"set {case.document_set.label}")
+    if case and case.words:
+        words.append(f"{case.words} words")
+    return ", ".join(words)
+
+
+def following(
+    campaign: Campaign,
+    person: Person,
+    after: UUID | None = None,
+    skip: Collection[UUID] = (),
+    kind: str = "",
+) -> Assignment | None:
+    """The open assignment that comes after another; at the end, the first of what is left."""
+    if after:
+        own = queue.work_of(campaign, person)
+        later = own.filter(position__gt=own.filter(token=after).values("position"))
+        later = later.filter(status=Status.OPEN, **({"kind": kind} if kind else {}))
+        if found := later.exclude(token__in=skip).select_related("summary", *PLACE).first():
+            return found
+    return queue.next_for(campaign, person, skip, kind)
+
+
+def resume(campaign: Campaign, person: Person) -> Assignment | None:
+    """Where the person stopped: what they last changed if it is unfinished, else what follows."""
+    changed = queue.work_of(campaign, person).filter(changed_at__isnull=False)
+    last = changed.order_by("-changed_at").first()
+    if last and last.status == Status.OPEN:
+        return last
+    return following(campaign, person, last.token if last else None)
+
+
+def by_kind(work: Assignments) -> list[dict[str, Any]]:
+    rows = {row["kind"]: dict(row) for row in work.order_by().values("kind").annotate(**_COUNTS)}
+    return [rows[kind] | {"title": kind.label} for kind in Kind if kind in rows]
+
+
+def by_topic(work: Assignments) -> QuerySet[Any, Any]:
+    """Topics with open work come first. Titles are left out: some questions are asked blind."""
+    return (
+        work.values("topic", code=F("topic__code"))
+        .annotate(**_COUNTS, first_open=Min("position", filter=Q(status=Status.OPEN)))
+        .order_by(F("first_open").asc(nulls_last=True), "topic")
+    )
+
+
+def latest_first(work: Assignments) -> Assignments:
+    return work.order_by(F("changed_at").desc(nulls_last=True), "position")

@@ -1,0 +1,97 @@
+/** What surrounds every screen: the heading, the topic, the footer's message and the tools. */
+
+import { askText, button, el, fill, find } from "./dom.js";
+import { quietly } from "./outbox.js";
+import { start } from "./server.js";
+
+/** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {import("./types").Action} Action */
+
+const SIZES = [0.8125, 0.9375, 1.0625, 1.1875, 1.375, 1.625, 2];
+const SIZE_KEY = "mastaba:text-size";
+let size = Number(quietly(() => localStorage.getItem(SIZE_KEY)) ?? 2);
+let blinded = false;
+
+/** @type {(name: string) => HTMLButtonElement} */
+const tool = (name) => /** @type {HTMLButtonElement} */ (find(`[data-do="${name}"]`));
+
+/** @type {(text: string, actions?: Action[], tone?: string) => void} */
+export function say(text, actions = [], tone = "") {
+  const message = find("#message");
+  message.dataset.tone = tone;
+  if (!actions.length && message.textContent === text) return;
+  fill(message, el("span", {}, text), ...actions.map((action) => button(action)));
+}
+
+/** @type {(text: string, actions?: Action[]) => void} */
+export const warn = (text, actions) => say(text, actions, "warning");
+
+/** @param {boolean} hidden */
+export function blind(hidden) {
+  blinded = hidden;
+  find("#statement").classList.toggle("blind", hidden);
+  tool("documents").disabled = hidden;
+}
+
+/** @param {Draft} draft */
+export function introduce({ item, title }) {
+  const [number, count] = item.place;
+  document.title = `${title} · Mastaba`;
+  find("#task").textContent = start.titles[item.kind];
+  find("#heading").textContent = item.heading + (count > 1 ? ` · ${number} of ${count}` : "");
+  find("#title").textContent = item.statement.title;
+  find("#narrative").textContent = item.statement.narrative;
+  find("#statement").hidden = item.kind === "topic" || !(item.statement.title || item.statement.narrative);
+  find("#locked").textContent = item.locked;
+  find("#locked").hidden = !item.locked || !item.own;
+  for (const name of ["skip", "finish", "previous"]) tool(name).hidden = !item.own;
+  tool("documents").textContent = item.follows ? "Earlier sets, documents" : "Documents";
+  find("#save-state").hidden = !item.own;
+  blind(false);
+  say("");
+}
+
+/** @param {Draft} draft */
+export function update({ item, status, entries, undos, redos }) {
+  find("#done").hidden = status !== "done";
+  find("#finish-label").textContent = status === "done" || item.locked ? "Next" : "Finish";
+  tool("undo").disabled = !undos.length;
+  tool("redo").disabled = !redos.length;
+  tool("flag").textContent = entries.flag ? "Flagged" : "Flag";
+  tool("flag").classList.toggle("flagged", Boolean(entries.flag));
+}
+
+/** @param {number} steps */
+export function resize(steps) {
+  size = Math.max(0, Math.min(SIZES.length - 1, size + steps));
+  document.documentElement.style.setProperty("--reading-size", `${SIZES[size]}rem`);
+  if (steps) quietly(() => localStorage.setItem(SIZE_KEY, String(size)));
+}
+
+/** @param {Draft} draft */
+export async function flag(draft) {
+  if (!draft.item.own) return say(draft.entries.flag ? `Flagged: ${draft.entries.flag}` : "This item is not flagged.");
+  const hint = "Tell the organizer what is wrong with this item. Empty the box to take the flag back.";
+  draft.change({ flag: (await askText("Flag to the organizer", hint, draft.entries.flag ?? "")) || null });
+}
+
+/** @param {Draft} draft */
+export function showGuidelines({ item }) {
+  const dialog = /** @type {HTMLDialogElement} */ (find("#guidelines"));
+  for (const section of dialog.querySelectorAll("div")) section.hidden = section.dataset.kind !== item.kind;
+  dialog.showModal();
+}
+
+/** @param {Draft} draft */
+export async function showDocuments({ item }) {
+  if (blinded) return warn("This question is asked without the topic or the documents in view.");
+  const { Reader } = await import("./reader.js");
+  const holder = find("#documents-reader");
+  // Kept while the case stays the same, so that the assessor finds their place again.
+  const subject = `${item.topic} ${item.case} ${item.kind}`;
+  if (holder.dataset.subject !== subject) new Reader(holder, item).onFailure = () => delete holder.dataset.subject;
+  holder.dataset.subject = subject;
+  fill(find("#documents-topic"), el("strong", {}, item.statement.title), " ", item.statement.narrative);
+  /** @type {HTMLDialogElement} */ (find("#documents")).showModal();
+  find("input", holder).focus();
+}

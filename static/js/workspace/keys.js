@@ -1,0 +1,65 @@
+/** Runs commands from keys and from buttons, and lists them on the sheet of keys. */
+
+import { ask, el } from "./dom.js";
+
+/** @typedef {import("./types").Command} Command */
+
+/**
+ * Such as "n", "?", "Shift+Enter" or "Ctrl+z". Ctrl stands for ⌘ too.
+ * @param {KeyboardEvent} event
+ */
+export function keyOf(event) {
+  const printed = [...event.key].length === 1;
+  if (printed && event.getModifierState("AltGraph")) return event.key;
+  const control = event.ctrlKey || event.metaKey;
+  // On a keyboard for another script, Ctrl+Z is known by its place.
+  const key = control && /^Key/.test(event.code) && event.key > "~" ? event.code.slice(3) : event.key;
+  const modifiers = [control && "Ctrl", event.altKey && "Alt", event.shiftKey && (control || !printed) && "Shift"];
+  return [...modifiers.filter(Boolean), printed ? key.toLowerCase() : key].join("+");
+}
+
+/** @param {() => Command[]} commands Those that apply now; the first that fits a key gets it. */
+export function listen(commands) {
+  addEventListener("keydown", (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (event.defaultPrevented || event.isComposing || !event.key || target.closest("dialog")) return;
+    const key = keyOf(event);
+    if ((key === "Enter" || key === " ") && target.matches("button, a")) return;
+    const inField = target.matches("textarea, input:not([type=range])");
+    const command = commands().find(
+      ({ keys, matches, anywhere, when, run }) =>
+        run && (keys?.includes(key) || matches?.(key)) && (anywhere || !inField) && (when?.() ?? true),
+    );
+    if (!command) return;
+    event.preventDefault();
+    // A key that is held down must not answer one question after another.
+    if (!event.repeat || /Arrow|Ctrl\+z/.test(key)) command.run?.(key);
+  });
+
+  addEventListener("click", (event) => {
+    const name = /** @type {HTMLElement} */ (event.target).closest("[data-do]")?.getAttribute("data-do");
+    if (name)
+      commands()
+        .find((command) => command.name === name)
+        ?.run?.("");
+  });
+
+  // A click on a button leaves the focus where the keys are at work.
+  addEventListener("mousedown", (event) => {
+    if (/** @type {HTMLElement} */ (event.target).closest(".workspace button")) event.preventDefault();
+  });
+}
+
+/** @param {Record<string, Command[]>} groups */
+export function showSheet(groups) {
+  /** @param {Command} command */
+  const row = ({ keys = [], printed, does }) => {
+    const names = printed ? [printed] : keys.map((key) => key.replace(/\+(.)$/, (end) => end.toUpperCase()));
+    return [el("dt", {}, ...names.map((name) => el("kbd", {}, name))), el("dd", {}, does)];
+  };
+  const sections = Object.entries(groups).map(([title, commands]) =>
+    el("section", {}, el("h3", {}, title), el("dl", {}, ...commands.filter(({ does }) => does).flatMap(row))),
+  );
+  const note = el("p", { className: "hint" }, "Tab moves between the parts of the screen. On a Mac, ⌘ works as Ctrl.");
+  return ask("Keys", [el("div", { className: "key-sheet", tabIndex: 0 }, ...sections), note], []);
+}

@@ -1,0 +1,81 @@
+/** Empties the outbox, in order, for as long as it takes. Announces `receipt` and `stuck`. */
+
+import * as outbox from "./outbox.js";
+import { itemAddress, request, SIGNED_OUT, UNREACHABLE, whyNot } from "./server.js";
+
+/** @typedef {import("./types").Change} Change */
+/** @typedef {"" | "offline" | "signed-out"} Obstacle */
+
+const RETRY_MS = 1500;
+const ATTEMPTS_ON_ERROR = 3;
+
+/** Why nothing gets through just now. @type {Obstacle} */
+export let obstacle = "";
+let busy = false;
+let errors = 0;
+let timer = 0;
+
+export function startSending() {
+  outbox.on("change", () => obstacle || queueMicrotask(drain));
+  addEventListener("online", drain);
+  addEventListener("focus", drain);
+  drain();
+}
+
+/**
+ * The newest revision that this tab was told of. A page that was asked for while a change was
+ * under way can be older than that.
+ * @param {string} id
+ */
+export const confirmedRevision = (id) => Number(outbox.quietly(() => sessionStorage.getItem(`mastaba:revision:${id}`)));
+
+async function drain() {
+  if (busy) return;
+  busy = true;
+  clearTimeout(timer);
+  let next = sendable()[0];
+  while (next && next.due <= Date.now() && (await send(next.change))) next = sendable()[0];
+  busy = false;
+  if (next) timer = setTimeout(drain, next.due > Date.now() ? next.due - Date.now() : RETRY_MS);
+  else setObstacle("");
+}
+
+/** Changes that rest on no waiting one. One with a successor has no more typing to wait for. */
+function sendable() {
+  const changes = outbox.all();
+  const followed = new Set(changes.map((change) => change.after));
+  const now = Date.now();
+  return changes
+    .filter((change) => !change.stuck && !outbox.get(change.after))
+    .map((change) => ({ change, due: followed.has(change.key) ? now : Math.max(change.due, now) }))
+    .sort((one, other) => one.due - other.due);
+}
+
+/**
+ * @param {Change} change
+ * @returns {Promise<boolean>} Whether to go on at once.
+ */
+async function send(change) {
+  const answer = await request(itemAddress(change.item, "changes/"), { key: change.key, ...change.body });
+  const { status, data } = answer;
+  setObstacle(status === UNREACHABLE ? "offline" : status === SIGNED_OUT ? "signed-out" : "");
+  errors = status === 500 ? errors + 1 : 0;
+  if (obstacle || (errors && errors < ATTEMPTS_ON_ERROR)) return false;
+  if (status === 200) {
+    outbox.quietly(() => sessionStorage.setItem(`mastaba:revision:${change.item}`, data.revision));
+    outbox.announce("receipt", { change, receipt: data });
+    outbox.remove(change.key);
+  } else if (outbox.get(change.key)) {
+    const stuck = { ...change, stuck: { conflict: status === 409, reason: status === 409 ? "" : whyNot(answer) } };
+    outbox.put(stuck);
+    outbox.announce("stuck", stuck);
+  }
+  return true;
+}
+
+/** @param {Obstacle} found */
+function setObstacle(found) {
+  if (found === obstacle) return;
+  obstacle = found;
+  outbox.announce("change");
+}

@@ -1,0 +1,184 @@
+/** The one page on which all judging is done. It moves from item to item without loading again. */
+
+import { countTowards } from "./activity.js";
+import { ask, el, fill, find, template } from "./dom.js";
+import { applied } from "./entries.js";
+import * as frame from "./frame.js";
+import { listen, showSheet } from "./keys.js";
+import * as outbox from "./outbox.js";
+import { obstacle } from "./sender.js";
+import { pageAddress, SIGNED_OUT, start, UNREACHABLE, whyNot } from "./server.js";
+import * as supply from "./supply.js";
+import { decide, watchOutbox } from "./trouble.js";
+
+/** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {import("./types").Entries} Entries */
+
+const RETRY_MS = 2000;
+/** @type {import("./types").Screen} */
+const NO_SCREEN = { render() {}, focus() {}, commands: [] };
+
+/** @type {Draft} */
+let draft;
+let screen = NO_SCREEN;
+/** While the next item is on its way, keys that were meant for it must not reach this one. */
+let leaving = false;
+/** The key of a finish whose outcome decides whether to go on. */
+let awaited = "";
+let retry = 0;
+
+/** @type {import("./types").Command[]} */
+const everywhere = [
+  { name: "finish", keys: ["Ctrl+Enter"], anywhere: true, does: "Finish, and go on", run: () => finish() },
+  { name: "undo", keys: ["Ctrl+z"], anywhere: true, does: "Undo", run: undo },
+  { name: "redo", keys: ["Ctrl+Shift+z", "Ctrl+y"], anywhere: true, does: "Redo", run: () => draft.redo() },
+  { name: "previous", keys: ["["], does: "Back to the previous item", run: () => history.back() },
+  { name: "skip", keys: ["]"], does: "Skip this item for now", run: () => draft.item.own && goOn(false) },
+  { name: "documents", keys: ["d"], does: "Documents, and earlier sets", run: () => frame.showDocuments(draft) },
+  { name: "guidelines", keys: ["g"], does: "Guidelines", run: () => frame.showGuidelines(draft) },
+  { name: "flag", keys: ["f"], does: "Flag to the organizer", run: () => frame.flag(draft) },
+  { name: "smaller", keys: ["<"], does: "Smaller text", run: () => frame.resize(-1) },
+  { name: "larger", keys: [">"], does: "Larger text", run: () => frame.resize(1) },
+  { keys: ["h"], does: "My work", run: () => location.assign(start.home) },
+  { keys: ["Escape"], anywhere: true, does: "Leave a text field", run: () => find(":focus")?.blur() },
+  {
+    name: "keys",
+    keys: ["?"],
+    does: "This sheet",
+    run: () => showSheet({ "On this screen": screen.commands, Everywhere: everywhere }),
+  },
+];
+
+/** @param {Draft} next */
+function show(next) {
+  clearTimeout(retry);
+  draft = next;
+  leaving = false;
+  awaited = "";
+  const { item } = draft;
+  countTowards(draft);
+  frame.introduce(draft);
+  const root = el("main", { id: "screen", className: `screen-${item.kind}`, "data-item": item.id });
+  find("#screen").replaceWith(root);
+  screen = NO_SCREEN;
+  if (Object.keys(item.context).length) {
+    fill(root, template(`screen-${item.kind}`));
+    screen = draft.kind.mount(root, draft, { say: frame.say, warn: frame.warn, blind: frame.blind, finish });
+  } else {
+    fill(root, el("p", { className: "empty" }, "This task opens when the work that it needs is finished."));
+  }
+  for (const control of root.querySelectorAll("button[data-edits]")) control.toggleAttribute("disabled", !!item.locked);
+  draft.onChange = render;
+  draft.onRefusal = () => (draft.stuck ? decide(draft.stuck) : frame.warn(draft.item.locked));
+  render();
+  screen.focus();
+  if (screen.problems && item.own && draft.status === "open") supply.fetchAhead(draft);
+}
+
+function render() {
+  screen.render();
+  frame.update(draft);
+}
+
+function undo() {
+  if (draft.undos.length) draft.undo();
+  else frame.say("There is nothing to undo on this item.", [{ label: "Previous item", run: () => history.back() }]);
+}
+
+/** @param {Entries} [last] */
+async function finish(last = {}) {
+  if (!draft.item.own) return;
+  const untouched = draft.status === "done" && !draft.pending && !Object.keys(last).length;
+  if (draft.item.locked || untouched) return goOn(true);
+  const [problem] = screen.problems?.(applied(draft.entries, last)) ?? [];
+  if (problem) return frame.warn(problem);
+  const finishing = draft;
+  if (screen.doubts && !(await confirmed(await screen.doubts()))) return;
+  if (draft !== finishing || !draft.change(last, { finish: true })) return;
+  if (screen.problems) {
+    draft.status = "done";
+    frame.update(draft);
+    goOn(true);
+  } else {
+    // Only the server knows whether this is finished, and which work that opens.
+    awaited = draft.last;
+    frame.say(obstacle ? "This will be finished as soon as it can be saved." : "Finishing…");
+  }
+}
+
+/** @param {import("./types").Action[]} doubts */
+async function confirmed(doubts) {
+  if (!doubts.length) return true;
+  const places = doubts.map(({ label, run }) => ({ label, value: run, className: "choice" }));
+  const anyway = { label: "Finish anyway", value: null, className: "primary", autofocus: true };
+  const advice = el("p", {}, "Choose one to see its place.");
+  const chosen = await ask("Before you finish", [advice], [...places, anyway], "Go back");
+  chosen?.();
+  return chosen === null;
+}
+
+/** @param {boolean} finished */
+async function goOn(finished) {
+  const from = draft;
+  clearTimeout(retry);
+  leaving = true;
+  const answer = await supply.nextAfter(from);
+  const next = answer.status === 200 ? await supply.draftOf(answer.data).catch(() => undefined) : undefined;
+  if (draft !== from) return;
+  leaving = false;
+  if (next) {
+    history.pushState(null, "", pageAddress(next.item.id));
+    show(next);
+  } else if (answer.status === 200) {
+    // Its script did not load, and browsers do not try a module twice.
+    location.assign(pageAddress(answer.data.id));
+  } else if (answer.status === UNREACHABLE || answer.status === SIGNED_OUT) {
+    frame.warn(`${whyNot(answer)} Your work is kept, and the next item will come when it can.`);
+    const { last } = from;
+    retry = setTimeout(() => from.last === last && goOn(finished), RETRY_MS);
+  } else if (answer.status !== 204) {
+    frame.warn(whyNot(answer));
+  } else if (!finished) {
+    frame.say("There is nothing else to do just now.");
+  } else {
+    location.assign(start.home);
+  }
+}
+
+/** Show the item in the address. */
+async function revisit() {
+  const address = location.pathname;
+  leaving = true;
+  const found = await supply.fetchDraft(address.split("/")[2]).catch(() => undefined);
+  if (address !== location.pathname) return;
+  if (found) show(found);
+  else location.reload();
+}
+
+/** @param {{change: import("./types").Change, receipt: import("./types").Receipt}} confirmation */
+function acknowledge({ change, receipt }) {
+  const owner = supply.drafts.get(change.item);
+  if (owner?.last === change.key) owner.status = receipt.status;
+  frame.update(draft);
+  const problems = receipt.problems.join(" ");
+  if (change.key === awaited && draft.last === awaited && receipt.status !== "open") {
+    goOn(true);
+  } else if (change.body.finish && receipt.status === "open") {
+    const open = { label: "Open it", run: () => location.assign(pageAddress(change.item)) };
+    if (owner === draft) frame.warn(problems || "This is not finished yet.");
+    else frame.warn(`${change.title} is not finished. ${problems}`, [open]);
+  }
+}
+
+outbox.on("receipt", acknowledge);
+outbox.on("settled", (id) => {
+  supply.drafts.delete(id);
+  if (id === draft.item.id) revisit();
+});
+addEventListener("popstate", revisit);
+frame.resize(0);
+draft = await supply.draftOf(start.item);
+show(draft);
+listen(() => (leaving ? [] : [...screen.commands, ...everywhere]));
+watchOutbox();
+if (draft.stuck) decide(draft.stuck);

@@ -1,0 +1,137 @@
+/** Shows whether work is saved, and lets the assessor decide on a change that could not be. */
+
+import { ask, button, el, fill, find, plural } from "./dom.js";
+import { differing, inWords, loadKind } from "./entries.js";
+import * as outbox from "./outbox.js";
+import { obstacle, startSending } from "./sender.js";
+import { itemAddress, request, SIGNED_OUT, start, UNREACHABLE } from "./server.js";
+
+/** @typedef {import("./types").Change} Change */
+/** @typedef {import("./types").Item} Item */
+
+let deciding = false;
+let noticesShown = "";
+
+export function watchOutbox() {
+  outbox.on("change", render);
+  outbox.on("stuck", decide);
+  render();
+  startSending();
+}
+
+function render() {
+  const waiting = outbox.all();
+  const stuck = waiting.filter((change) => change.stuck);
+  const [state, text] = stateOf(waiting.length, stuck.length);
+  const badge = find("#save-state");
+  if (badge.textContent !== text) badge.textContent = text;
+  badge.dataset.state = state;
+
+  const notices = JSON.stringify([obstacle === "signed-out", outbox.unstored.size > 0, stuck.map(({ key }) => key)]);
+  if (notices === noticesShown) return;
+  noticesShown = notices;
+  const signIn = `${start.signIn}?next=${encodeURIComponent(location.pathname)}`;
+  fill(
+    find("#trouble"),
+    obstacle === "signed-out" &&
+      notice("You are signed out. Your changes wait in this browser. ", el("a", { href: signIn }, "Sign in again")),
+    outbox.unstored.size > 0 &&
+      notice("This browser's storage is full or switched off. Keep this page open until it says “Saved”."),
+    ...stuck.map((change) =>
+      notice(`A change is not saved: ${change.title}. `, button({ label: "Decide", run: () => decide(change) })),
+    ),
+  );
+}
+
+/** @type {(waiting: number, stuck: number) => [string, string]} */
+function stateOf(waiting, stuck) {
+  if (stuck) return ["stuck", "Not saved"];
+  if (!waiting) return ["saved", "Saved"];
+  if (!obstacle) return ["saving", "Saving…"];
+  return [obstacle, `${obstacle === "offline" ? "Offline" : "Signed out"}: ${plural(waiting, "change")} waiting`];
+}
+
+/** @param {(Node | string)[]} children */
+const notice = (...children) => el("p", { className: "notice error" }, ...children);
+
+/** @param {Change} change A stuck one. */
+export async function decide(change) {
+  if (deciding) return;
+  deciding = true;
+  try {
+    const { status, data } = await request(itemAddress(change.item));
+    if (status === UNREACHABLE || status === SIGNED_OUT) {
+      await ask("Not just now", [el("p", {}, "The saved version cannot be fetched. Your change is kept.")], []);
+    } else {
+      await choose(change, status === 200 ? data : null);
+    }
+  } finally {
+    deciding = false;
+  }
+}
+
+/**
+ * @param {Change} change
+ * @param {Item | null} stored Null if the server no longer shows it to this person.
+ */
+async function choose(change, stored) {
+  const kind = stored && Object.keys(stored.context).length ? await loadKind(stored.kind) : null;
+  const held = outbox.heldBy(change);
+  const words = Object.assign({}, ...held.map((each) => each.words));
+  const wanted = Object.assign({}, ...held.map((each) => each.body.entries));
+  const mine = stored ? differing(stored.entries, wanted) : wanted;
+  const unfinished = held.some((each) => each.body.finish) && stored?.status !== "done";
+  const keys = Object.keys(mine);
+  if (!keys.length && !unfinished) return settle(held, stored, {});
+
+  const boxes = keys.map((key) =>
+    el("input", { type: "checkbox", checked: true, hidden: keys.length < 2, value: key }),
+  );
+  const rows = keys.map((key, index) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, el("label", {}, boxes[index], words[key][0])),
+      el("td", { dir: "auto" }, words[key][1]),
+      el("td", { dir: "auto" }, kind ? inWords(kind, key, stored?.entries[key], stored?.context)[1] : "(not shown)"),
+    ),
+  );
+  const head = el("tr", {}, el("td"), ...["Your version", "Saved version"].map((name) => el("th", {}, name)));
+  const { conflict, reason } = change.stuck ?? {};
+  const body = [
+    el("p", {}, `${change.title}. `, conflict ? "It was changed elsewhere after you opened it." : reason),
+    keys.length > 0 && el("table", { className: "versions" }, el("thead", {}, head), el("tbody", {}, ...rows)),
+    keys.length > 1 && el("p", { className: "hint" }, "Untick what you do not want to keep of yours."),
+    unfinished && el("p", {}, "It is not finished yet: look it over, and finish it again."),
+  ];
+  const keep = { label: conflict ? "Keep my version" : "Try mine again", value: true };
+  const drop = { label: keys.length ? (stored ? "Keep the saved version" : "Discard my change") : "OK", value: false };
+  const title = conflict ? "Two versions of this work" : "This change was not saved";
+  const keeping = await ask(title, body, stored && keys.length ? [keep, drop] : [drop], "Decide later");
+  // Another tab may have decided meanwhile.
+  if (keeping === undefined || !outbox.get(change.key)) return;
+  const kept = boxes.filter((box) => keeping && box.checked).map((box) => [box.value, mine[box.value]]);
+  settle(held, stored, Object.fromEntries(kept));
+}
+
+/**
+ * Replace held changes with one that is based on what is stored.
+ * @param {Change[]} held
+ * @param {Item | null} stored
+ * @param {import("./types").Entries} entries
+ */
+function settle(held, stored, entries) {
+  const { item, title } = held[0];
+  if (stored && Object.keys(entries).length) {
+    const seconds = Math.min(
+      86_400,
+      held.reduce((sum, { body }) => sum + body.seconds, 0),
+    );
+    const shown = held.flatMap(({ body }) => body.shown).slice(-1000);
+    const body = { base: stored.revision, edition: stored.edition, entries, finish: false, seconds, shown };
+    outbox.add({ item, title, after: "", due: 0, body, words: Object.assign({}, ...held.map(({ words }) => words)) });
+  }
+  // Last first: a change whose predecessor is gone would be sent.
+  for (const { key } of held.toReversed()) outbox.remove(key);
+  outbox.announce("settled", item);
+}

@@ -1,0 +1,139 @@
+// The shapes that the workspace's modules hand to one another.
+
+export type Entries = Record<string, any>;
+
+/** An assignment, as the API gives it. */
+export interface Item {
+  id: string;
+  kind: string;
+  topic: number;
+  case: number | null;
+  heading: string;
+  statement: { title: string; narrative: string };
+  follows: boolean;
+  place: [number, number];
+  status: string;
+  revision: number;
+  edition: number;
+  own: boolean;
+  locked: string;
+  entries: Entries;
+  context: any;
+}
+
+/** A change that waits in the outbox. */
+export interface Change {
+  key: string;
+  item: string;
+  /** The key of the change that it was made on top of. */
+  after: string;
+  order: number;
+  /** When it may be sent; until then, further typing may replace it. */
+  due: number;
+  body: { base: number; edition: number; entries: Entries; finish: boolean; seconds: number; shown: object[] };
+  /** The task and the entries in words, in case the server no longer tells what they were about. */
+  title: string;
+  words: Record<string, [string, string]>;
+  stuck?: { conflict: boolean; reason: string };
+}
+
+export interface Receipt {
+  revision: number;
+  status: string;
+  problems: string[];
+}
+
+/** Offsets count code points. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Part extends Span {
+  model: number;
+}
+
+export interface Contributor {
+  parts: Part[];
+  comment: string;
+}
+
+export interface SCU {
+  uid: number;
+  label: string;
+  comment: string;
+  contributors: Contributor[];
+}
+
+/** `tone` is a CSS class; `tag` is set in small type above the start. */
+export interface Mark extends Span {
+  tone: string;
+  tag?: string;
+}
+
+export interface Command {
+  /** Buttons with this `data-do` run it. */
+  name?: string;
+  keys?: string[];
+  /** For keys that cannot be listed. */
+  matches?: (key: string) => boolean;
+  /** For the sheet of keys: what it does, and how to print the keys if not one by one. */
+  does?: string;
+  printed?: string;
+  /** Whether its keys work in a text field too. */
+  anywhere?: boolean;
+  when?: () => boolean;
+  run?: (key: string) => unknown;
+}
+
+export interface Action {
+  label: string;
+  run: () => unknown;
+}
+
+/** What the shell does for a screen. */
+export interface Desk {
+  /** Say in the footer what to do next. */
+  say(text: string, actions?: Action[]): void;
+  warn(text: string, actions?: Action[]): void;
+  /** Finish and go on, with these last entries. */
+  finish(entries?: Entries): void;
+  /** Put the topic and the documents out of view, or back. */
+  blind(hidden: boolean): void;
+}
+
+export interface Screen {
+  /** Bring the screen up to the draft's entries. */
+  render(): void;
+  focus(): void;
+  commands: Command[];
+  /** What stands in the way of finishing. A screen that knows goes on without waiting for the server. */
+  problems?(entries: Entries): string[];
+  /** What deserves a look before finishing; each action shows the place. */
+  doubts?(): Action[] | Promise<Action[]>;
+}
+
+/** What a script in screens/ exports. */
+export interface Kind {
+  mount(root: HTMLElement, draft: import("./draft.js").Draft, desk: Desk): Screen;
+  /** An entry's name, and its value in words. */
+  describe(key: string, value: any, context: any): [string, string];
+}
+
+export interface Question {
+  metric: string;
+  title: string;
+  text: string;
+  low: number;
+  high: number;
+  labels: string[];
+  blind: boolean;
+}
+
+export interface Reading {
+  id: number;
+  code: string;
+  headline: string;
+  date: string | null;
+  set?: string;
+}

@@ -1,0 +1,83 @@
+"""What an assessor does in the browser."""
+
+from playwright.sync_api import expect
+
+from assessment.judging import saving
+
+_CORNERS = """(element, words) => {
+    const start = element.textContent.indexOf(words);
+    const box = (at, length) => {
+        const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+        while (at >= walker.nextNode().length) at -= walker.currentNode.length;
+        const range = new Range();
+        range.setStart(walker.currentNode, at);
+        range.setEnd(walker.currentNode, at + length);
+        walker.currentNode.parentElement.scrollIntoView({block: "nearest"});
+        return range.getBoundingClientRect();
+    };
+    const letters = [...words];
+    const size = letters.at(-1).length;
+    const [first, last] = [box(start, letters[0].length), box(start + words.length - size, size)];
+    const xs = element.matches(":dir(rtl)")
+        ? [first.right - 1, last.left + 1] : [first.left + 1, last.right - 1];
+    return [[xs[0], first.top + first.height / 2], [xs[1], last.top + last.height / 2]];
+}"""
+
+
+def open_item(visit, assignment, person=None):
+    page = visit(person or assignment.assessor, f"/a/{assignment.token}/")
+    shows(page, assignment)
+    return page
+
+
+def shows(page, assignment):
+    expect(page.locator("#screen")).to_have_attribute("data-item", str(assignment.token))
+
+
+def text_named(page, name):
+    return page.get_by_role("group", name=name, exact=True)
+
+
+def drag(page, words, within="Peer"):
+    """Select the words with the mouse."""
+    start, end = text_named(page, within).evaluate(_CORNERS, words)
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end)
+    page.mouse.up()
+
+
+def click_word(page, word, within):
+    page.mouse.click(*text_named(page, within).evaluate(_CORNERS, word)[0])
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def pick(page, label):
+    page.get_by_role("option").filter(has_text=label).click()
+
+
+def selected(page):
+    return "".join(page.locator(".text .selected").all_text_contents())
+
+
+def stored(assignment):
+    assignment.refresh_from_db()
+    return saving.entries_of(assignment)
+
+
+def saved(page, assignment):
+    """The stored entries, once the page says that all is saved."""
+    expect(page.locator("#save-state")).to_have_text("Saved")
+    return stored(assignment)
+
+
+def quotes(entry, *texts):
+    """The words of each part of each contributor, sliced as Python does."""
+    return [
+        [texts[part["model"]][part["start"] : part["end"]] for part in contributor["parts"]]
+        for contributor in entry["contributors"]
+    ]
