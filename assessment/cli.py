@@ -1,5 +1,6 @@
 """The `mastaba` command. File commands run without loading Django."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -7,19 +8,57 @@ from importlib import import_module
 from scoring.errors import InputError
 
 FILE_COMMANDS = ("rouge", "pyramid", "coverage", "compare", "suggest", "summarize")
+USAGE = """\
+usage: mastaba COMMAND ...
+
+On the server's database:
+  serve [--demo]        start the web server and a worker
+  import SLUG PATH...   create or extend a campaign from files, folders or archives
+  score SLUG            bring a campaign's scores up to date
+  export SLUG WHAT      print or save scores, judgments, pyramids or a whole campaign
+  worker                run background jobs
+  backup, restore       copy the whole database, also while people are judging
+
+On files alone:
+  rouge                 ROUGE and BE, with the flags of ROUGE-1.5.5
+  pyramid PATH...       pyramid scores of DUCView annotations
+  coverage FILE         the DUC 2001 measures from a table of grades
+  compare FILE          means, significance groups and other analyses of a score table
+  suggest               the SCUs that new summaries are likely to express
+  summarize             run a reference summarizer on a folder of documents
+
+`mastaba COMMAND --help` says more. `mastaba help` lists Django's own commands too."""
 
 
 def main() -> None:
-    command, *arguments = sys.argv[1:] or ["help"]
+    command, *arguments = sys.argv[1:] or ["--help"]
+    # Our matrices are small, so further BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
-        if command in FILE_COMMANDS:
-            import_module(f"scoring.commands.{command}").main(arguments)
-        else:
-            if command == "serve" and "--demo" in arguments:
-                os.environ["MASTABA_DEMO"] = "true"
-            os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assessment.config.settings")
-            import_module("django.core.management").execute_from_command_line(
-                ["mastaba", command, *arguments]
-            )
+        _run(command, arguments)
+        sys.stdout.flush()
     except InputError as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader, such as `head`, has enough. Keep the flush at exit from failing again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+
+
+def _run(command: str, arguments: list[str]) -> None:
+    if command in ("-h", "--help"):
+        print(USAGE)
+    elif command == "--version":
+        print("mastaba", import_module("importlib.metadata").version("mastaba"))
+    elif command in FILE_COMMANDS:
+        import_module(f"scoring.commands.{command}").main(arguments)
+    else:
+        if command == "serve" and "--demo" in arguments:
+            os.environ["MASTABA_DEMO"] = "true"
+        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assessment.config.settings")
+        management = import_module("django.core.management")
+        management.execute_from_command_line(["mastaba", command, *arguments])

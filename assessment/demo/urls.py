@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from assessment.demo import entry
+
+urlpatterns = [path("demo/<str:secret>/", entry.enter, name="demo")]

@@ -12,6 +12,7 @@ from gunicorn.app.base import BaseApplication
 
 from assessment.accounts.owner import new_owner_secret
 from assessment.config.commands import DatabaseCommand
+from assessment.demo.entry import links as demo_links
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
@@ -41,7 +42,10 @@ class Command(DatabaseCommand):
         address = f"{options['host']}:{options['port']}"
         url = settings.PUBLIC_URL or f"http://{address}"
         print(f"Mastaba is at {url}/", flush=True)
-        if secret := new_owner_secret():
+        if options["demo"]:
+            for role, path in demo_links().items():
+                print(f"Sign in as the {role}: {url}{path}", flush=True)
+        elif secret := new_owner_secret():
             print(f"Create the owner's account: {url}/welcome/{secret}/", flush=True)
         connection.close()
         celery = [sys.executable, "-m", "celery", "-q", "-A", "assessment.config.celery"]

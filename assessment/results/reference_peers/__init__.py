@@ -1,0 +1,1 @@
+"""Built-in summarizers as peers: fixed points to compare the runs with."""
