@@ -20,7 +20,7 @@ from scoring.baselines.router import set_features
 from scoring.baselines.selection import Features, standardized
 
 PENALTIES = {"length", "pronouns", "names another person"}
-LEAST_WEIGHT = 0.02
+LEAST_WEIGHT = 0.01
 """Each feature keeps the sign that the paper gives it, and at least this much say."""
 
 

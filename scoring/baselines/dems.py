@@ -20,18 +20,18 @@ TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "sen", "rep", "gov", "judge
 
 # Printed by `python -m benchmarks.fit_worths`.
 WEIGHTS = {
-    "lead words": 0.039,
-    "verb specificity": 0.02,
-    "groups in the set": 0.027,
-    "groups in the article": 0.02,
-    "shared phrases": 0.163,
-    "date": 0.02,
-    "position": 0.032,
-    "length": -0.02,
-    "pronouns": -0.044,
-    "names the subject": 0.02,
-    "prominence of the name": 0.031,
-    "names another person": -0.025,
+    "lead words": 0.04,
+    "verb specificity": 0.01,
+    "groups in the set": 0.03,
+    "groups in the article": 0.01,
+    "shared phrases": 0.162,
+    "date": 0.01,
+    "position": 0.029,
+    "length": -0.014,
+    "pronouns": -0.046,
+    "names the subject": 0.01,
+    "prominence of the name": 0.04,
+    "names another person": -0.024,
 }
 
 

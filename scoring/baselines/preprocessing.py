@@ -18,7 +18,7 @@ _DATELINE = regex.compile(
         )?""",
     regex.VERBOSE,
 )
-_BULLET = regex.compile(r"(?:--+|[•●▪]|[-_*–—](?=\s)|\d{1,2}[.)](?=\s))\s*")
+_BULLET = regex.compile(r"(?:--+|[•●▪]|_(?=\p{Lu})|[-_*–—](?=\s)|\d{1,2}[.)](?=\s))\s*")
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"' ]{0,5}$")
 _LONGEST_SUBTITLE = 12
 
@@ -62,7 +62,7 @@ def _body(document: Document, language: str) -> tuple[tuple[str, ...], ...]:
 
 def _paragraphs(text: str, language: str) -> list[list[str]]:
     paragraphs: list[list[str]] = []
-    for block in regex.split(r"\n[^\S\n]*\n\s*", text.strip()):
+    for block in regex.split(r"\n[^\S\n]*\n\s*", text.replace("\xa0", " ").strip()):
         # A dateline follows the title or byline, if there is one.
         if len(paragraphs) < 3 and all(map(_is_subtitle, paragraphs)):
             block = _without(_DATELINE, block)

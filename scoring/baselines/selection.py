@@ -11,10 +11,11 @@ from scoring.text import word_count
 
 REPEAT = 0.4
 """The cosine from which a sentence says again what another has said."""
-OVERLAP_PENALTY = 0.3
-"""Below that, a sentence loses this share of its worth for each unit of cosine."""
+OVERLAP_PENALTY = 0.7
+"""Below that, it loses this share of its worth times its cosine with the nearest one said."""
 SPARE_WORDS = 300
 """How far past the limit the ranking goes, so that there are sentences of many lengths to fit."""
+_ROWS_AT_ONCE = 500
 
 Features = dict[str, list[float]]
 """For each feature, its value for each candidate."""
@@ -69,20 +70,16 @@ def _rank_without_repeats(
     vectors = unit_vectors([content_stems(text) or [text] for text in (*texts, *old_texts)])
     new, old = vectors[: len(texts)], vectors[len(texts) :]
 
-    said_earlier = np.zeros(len(texts))
-    for start in range(0, len(old_texts), 500):
-        cosines = new @ old[start : start + 500].T
-        said_earlier = np.maximum(said_earlier, cosines.max(axis=1).toarray())
-    worth = worth * _novelty(said_earlier)
+    said = np.zeros(len(texts))
+    for start in range(0, len(old_texts), _ROWS_AT_ONCE):
+        cosines = new @ old[start : start + _ROWS_AT_ONCE].T
+        said = np.maximum(said, cosines.max(axis=1).toarray())
 
     ranking: dict[int, float] = {}
-    while words > 0 and worth.any():
-        best = int(worth.argmax())
-        ranking[best] = worth[best]
-        worth *= _novelty(new @ new[[best]].toarray()[0])
+    while words > 0 and (said < REPEAT).any():
+        remaining = np.where(said < REPEAT, worth * (1 - OVERLAP_PENALTY * said), 0)
+        best = int(remaining.argmax())
+        ranking[best] = remaining[best]
+        said = np.maximum(said, new @ new[[best]].toarray()[0])
         words -= word_count(texts[best])
     return ranking
-
-
-def _novelty(cosines: Floats) -> Floats:
-    return np.where(cosines < REPEAT, 1 - OVERLAP_PENALTY * cosines, 0)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
+import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
@@ -19,6 +20,8 @@ WEIGHTS = {
     "subject-verb": 0.1,
     "verb-object": 0.1,
 }
+MOST_NEIGHBOURS = 100
+"""Bounds the memory that many sentences of one pattern would take."""
 _ROWS_AT_ONCE = 500
 
 
@@ -46,5 +49,8 @@ def similarities(sentences: Sequence[Sentence], least: float) -> csr_array:
         )
         block = expit(INTERCEPT + sum(overlaps))
         block[range(len(block)), range(start, start + len(block))] = 0
-        blocks.append(csr_array(block * (block >= least)))
+        block[block < least] = 0
+        for row in np.flatnonzero(np.count_nonzero(block, axis=1) > MOST_NEIGHBOURS):
+            block[row, np.argsort(-block[row], kind="stable")[MOST_NEIGHBOURS:]] = 0
+        blocks.append(csr_array(block))
     return vstack(blocks, format="csr")

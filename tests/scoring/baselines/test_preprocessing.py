@@ -18,6 +18,7 @@ def sentences(text):
         "ST. PAUL, Minn. (AP) _ ",
         "OSLO, Norway (Wire) - ",
         "NEW YORK — ",
+        "OSLO\xa0(Wire)\xa0-- ",
         "Dover, England -- ",
         "[Report by a correspondent] Oslo -- ",
         "A Night of Rain\n\nOSLO -- ",

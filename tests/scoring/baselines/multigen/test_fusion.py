@@ -12,6 +12,8 @@ OTHER = "The council has closed twelve schools across the northern valley."
     [
         f"{CORE}, which lies between two ranges.",
         f"{CORE} after a storm cut power.",
+        f"{CORE}, and buses stayed in their depot.",
+        "Meanwhile, the council closed all twelve schools in the northern valley.",
         "Despite loud protests, the council closed all twelve schools in the northern valley.",
         "The council, which meets every spring, closed all twelve schools in the northern valley.",
     ],
@@ -25,6 +27,8 @@ def test_an_aside_that_no_other_article_has_is_dropped(basis):
     [
         f"{CORE}, according to an unconfirmed rumour.",
         f"{CORE}, if rumours are true.",
+        "The council accused teachers in twelve northern valley schools of driving while drunk.",
+        "With wider support, the council can close all twelve schools in the northern valley.",
         "In 1990, the council closed all twelve schools in the northern valley.",
         "The council closed all twelve schools in the northern valley that lacked heating.",
         "The council did not close all twelve schools in the northern valley after a storm hit.",
@@ -51,6 +55,18 @@ def test_a_description_is_added_once_two_articles_agree_on_it():
     third = "Acme, a large maker of anvils, has closed its northern factories."
     assert fuse(parsed(basis, second)) == basis
     assert fuse(parsed(basis, second, third)) == basis.replace("Acme", "Acme, a maker of anvils,")
+
+
+def test_a_source_outlives_the_aside_before_it():
+    basis = f"{CORE}, which lies between two ranges, officials said."
+    assert fuse(parsed(basis, OTHER)) == f"{CORE}, officials said."
+
+
+def test_a_surname_is_filled_out_unless_two_people_bear_it():
+    basis = "Holt closed all twelve schools in the northern valley on Monday."
+    mayor, other = (f"{name} Holt closed twelve valley schools." for name in ("Anna", "Peter"))
+    assert fuse(parsed(basis, mayor)) == f"Anna {basis}"
+    assert fuse(parsed(basis, mayor, other)) == basis
 
 
 def test_a_place_is_added_once_two_articles_agree_on_it():
