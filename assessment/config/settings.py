@@ -25,9 +25,9 @@ DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", default="")
 REDIS_URL = "" if DEMO else env.str("REDIS_URL", default="")
 PUBLIC_URL = env.str("MASTABA_URL", default="").rstrip("/")
 
-MEGABYTE = 1_000_000
+MEGABYTE = 1024 * 1024
 MAX_UPLOAD_BYTES = env.int("MASTABA_MAX_UPLOAD_MB", default=200) * MEGABYTE
-MAX_UNPACKED_BYTES = env.int("MASTABA_MAX_UNPACKED_MB", default=1000) * MEGABYTE
+MAX_UNPACKED_BYTES = env.int("MASTABA_MAX_UNPACKED_MB", default=1024) * MEGABYTE
 MAX_UNPACKED_FILES = env.int("MASTABA_MAX_UNPACKED_FILES", default=100_000)
 MAX_DOCUMENT_BYTES = env.int("MASTABA_MAX_DOCUMENT_MB", default=5) * MEGABYTE
 MAX_SUMMARY_WORDS = env.int("MASTABA_MAX_SUMMARY_WORDS", default=10_000)
@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "assessment.campaigns.uploads.refuse_large_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
