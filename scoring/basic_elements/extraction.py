@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _RULES_VERSION = 1
 """Goes up when the same parse gives other elements, so that cached ones are dropped."""
+_PASSAGE_CHARACTERS = 4000
 _GIVES_NO_ELEMENT = frozenset(
     {"ROOT", "agent", "aux", "auxpass", "case", "cc", "dep", "det", "expl", "prep", "prt", "punct"}
 )
@@ -28,11 +29,24 @@ def extractor_name() -> str:
 
 def extract(texts: Iterable[str]) -> list[list[list[str]]]:
     """For each text, its `[head, modifier, relation]` elements. A repeated text is parsed once."""
-    plain = [" ".join(text.split()) for text in texts]
-    distinct = list(dict.fromkeys(plain))
-    parses = parser.load().pipe(distinct, batch_size=16, disable=["lemmatizer", "ner"])
-    elements = {text: list(_elements(parse)) for text, parse in zip(distinct, parses, strict=True)}
+    plain = [" ".join(text.encode(errors="replace").decode().split()) for text in texts]
+    elements: dict[str, list[list[str]]] = {text: [] for text in plain}
+    passages = [(passage, text) for text in elements for passage in _passages(text)]
+    unused = ["lemmatizer", "ner"]
+    for parse, text in parser.load().pipe(passages, as_tuples=True, batch_size=8, disable=unused):
+        elements[text] += _elements(parse)
     return [elements[text] for text in plain]
+
+
+def _passages(text: str) -> Iterator[str]:
+    """The parser's memory grows with the text, so a long one is cut where a sentence ends."""
+    start = 0
+    while len(text) - start > _PASSAGE_CHARACTERS:
+        limit = start + _PASSAGE_CHARACTERS
+        end = text.rfind(". ", start, limit) + 1 or text.rfind(" ", start, limit) + 1 or limit
+        yield text[start:end].strip()
+        start = end
+    yield text[start:].strip()
 
 
 def _elements(parse: "Doc") -> Iterator[list[str]]:

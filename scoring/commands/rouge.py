@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cache, partial
 from itertools import chain
@@ -78,9 +79,13 @@ def _from_plain(flags: Namespace, options: Options) -> list[Evaluation[Summary]]
 def _from_config(flags: Namespace, options: Options) -> list[Evaluation[Summary]]:
     file, folders = File.read(flags.config), config.Folders(flags.config, _tell)
     if flags.list_format:
-        named = config.read_list(file, flags.list_format, flags.system or "X", folders)
+        listed = config.read_list(file, flags.list_format, flags.system or "X", folders)
     else:
-        named = _of_chosen_systems(config.read_xml(file, folders), flags)
+        listed = config.read_xml(file, folders)
+    named = _of_chosen_systems(listed, flags)
+    taking_part = Counter(system for evaluation in named for system in evaluation.peers)
+    if absent := sorted(system for system, count in taking_part.items() if count < len(listed)):
+        _tell(f"Averaged over only the evaluations that they are in: {', '.join(absent)}.")
     load = cache(partial(_load, flags=flags, options=options))
     return [
         Evaluation(item, {name: load(peer) for name, peer in peers.items()}, [*map(load, models)])
@@ -89,7 +94,7 @@ def _from_config(flags: Namespace, options: Options) -> list[Evaluation[Summary]
 
 
 def _of_chosen_systems(evaluations: list[Evaluation[S]], flags: Namespace) -> list[Evaluation[S]]:
-    if flags.all or not flags.system:
+    if flags.all or not flags.system or not evaluations:
         return evaluations
     chosen = [
         Evaluation(item, {flags.system: peers[flags.system]}, models)
@@ -119,7 +124,10 @@ def _load(source: config.Source, flags: Namespace, options: Options) -> Summary:
 def _within_limit(text: words.Text, name: str, flags: Namespace, options: Options) -> words.Text:
     if len(text) > flags.max_words:
         (kept,) = words.cut([text], options)
-        if (length := len(words.tokenize(kept, options.ascii))) > flags.max_words:
+        # Hyphens and apostrophes add tokens to the words, and some scripts have no spaces.
+        tokens = len(words.tokenize(kept, options.ascii))
+        length = tokens if tokens > 3 * flags.max_words else len(kept.split())
+        if length > flags.max_words:
             raise InputError(
                 f"has {length:,} words, over the limit of {flags.max_words:,}. "
                 "Raise it with --max-words, or cut summaries with -l",

@@ -6,6 +6,9 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
+AT_ONCE = 1 << 20
+"""How long an array may get where the work grows faster than the texts."""
+
 
 def offsets(sizes: Ints) -> Ints:
     """Where each of the pieces starts when they are laid end to end, then where the last ends."""
@@ -33,6 +36,20 @@ def runs(values: Ints) -> tuple[Ints, Ints]:
     np.not_equal(values[1:], values[:-1], out=changes[1:-1])
     bounds = changes.nonzero()[0]
     return bounds[:-1], bounds[1:] - bounds[:-1]
+
+
+def distinct(values: Ints) -> Ints:
+    """In ascending order. Sorts its argument in place."""
+    values.sort()
+    return values[runs(values)[0]]
+
+
+def portions(sizes: Ints) -> list[slice]:
+    """Consecutive slices whose sizes add up to about `AT_ONCE`, which bounds memory."""
+    if sizes.sum() <= AT_ONCE:
+        return [slice(0, len(sizes))]
+    starts, counts = runs(sizes.cumsum() // AT_ONCE)
+    return list(map(slice, starts, starts + counts))
 
 
 def sums(bins: Ints, values: Ints | Floats, count: int) -> Floats:

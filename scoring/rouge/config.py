@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple, cast
 
 from lxml import etree
@@ -32,13 +32,14 @@ class Source(NamedTuple):
 class Folders:
     """Finds the folders that a configuration names, also when it was written on another machine.
 
-    One that does not exist is looked for beside the configuration under the end of its path.
+    One that does not exist is looked for beside the configuration: a relative one as it is,
+    an absolute one under the end of its path.
     """
 
     def __init__(self, configuration: str, tell: Callable[[str], None]) -> None:
         self._home, self._tell = Path(configuration).parent, tell
         self._found: dict[str, str] = {}
-        self._stands_for: dict[Path, PurePosixPath] = {}
+        self._stands_for: dict[Path, str] = {}
 
     def find(self, folder: str) -> str:
         if folder not in self._found:
@@ -46,11 +47,12 @@ class Folders:
         return self._found[folder]
 
     def _search(self, folder: str) -> str:
-        named = PurePosixPath(folder.replace("\\", "/"))
-        for start in range(named.is_absolute(), len(named.parts)):
+        named = PureWindowsPath(folder)  # It reads both kinds of slash.
+        for start in range(1, len(named.parts)) if named.anchor else [0]:
             candidate = self._home.joinpath(*named.parts[start:])
             if os.path.isdir(candidate):
-                if (other := self._stands_for.setdefault(candidate, named)) != named:
+                other = self._stands_for.setdefault(candidate, folder)
+                if PureWindowsPath(other).parts != named.parts:
                     raise InputError(
                         f"Neither {other} nor {folder} exists, and {candidate} cannot stand for "
                         "both. Correct the folders in the configuration."
@@ -102,7 +104,8 @@ def _evaluation(element: etree._Element, file: File, folders: Folders) -> Evalua
         for entry in _children(_children(element, f"{role}S", file)[0], role[0], file):
             if (name := _attribute(entry, "ID", file)) in found:
                 raise _fault(f"the {role.lower()} ID {name} is used twice", entry, file)
-            found[name] = Source(f"{folder or '.'}/{(entry.text or '').strip()}", format)
+            path = (entry.text or "").strip()
+            found[name] = Source(f"{folder}/{path}" if folder else path, format)
         return found
 
     peers, models = sources("PEER"), sources("MODEL")

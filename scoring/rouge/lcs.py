@@ -6,51 +6,52 @@ thousands at once.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rouge.arrays import Ints, ranges, runs
-from scoring.rouge.pairs import Counts, Pairs
+from scoring.rouge.arrays import Ints, distinct, portions, ranges, runs
+from scoring.rouge.pairs import Counts
 from scoring.rouge.tokens import Tokens
-from scoring.rouge.words import Text
 
 Marks = tuple[Ints, Ints]
 """Pairs by number, each with a position in its model that a common subsequence uses."""
 
-_BITS = 52  # A word of this size converts to a float exactly, which finds its highest bit.
+_BITS = 62  # Leaves room for a carry in a signed word.
 _FULL_WORD = (1 << _BITS) - 1
 _WORD_COUNTS = (0, 1, 2, 3, 6, 12)
+_FEW_SENTENCES = 16
+_NOTHING = np.empty(0, np.int64)
 
 
-def rouge_l(sentences: Tokens, budget: Tokens, pairs: Pairs[Text]) -> Counts:
+def rouge_l(sentences: Tokens, budget: Tokens) -> Counts:
     """`budget` holds the same texts as `sentences`, except under a limit in bytes."""
-    pair, _, accepted = accept(_marks(sentences, pairs), sentences, budget, pairs)
-    hits = np.bincount(pair[accepted], minlength=len(pairs))
+    pairs = sentences.pairs
+    pair, _, accepted = accept(_marks(sentences), sentences, budget)
     totals = np.where(pairs.is_model, sentences.text_lengths, budget.text_lengths)
-    return pairs.counts(totals, hits.astype(float))
+    return pairs.counts(totals, np.bincount(pair, accepted, len(pairs)).astype(float))
 
 
 def accept(
-    marks: Iterable[Marks], sentences: Tokens, budget: Tokens, pairs: Pairs[Text]
+    marks: Iterable[Marks], sentences: Tokens, budget: Tokens
 ) -> tuple[Ints, Ints, NDArray[np.bool]]:
     """The union of the marks, and which of them count: a token no oftener than a text has it."""
-    token_bits, position_bits = len(budget.vocabulary).bit_length(), len(sentences.ids).bit_length()
-    found = [(pair << token_bits | sentences.ids[at]) << position_bits | at for pair, at in marks]
-    keys = np.concatenate([np.empty(0, np.int64), *found])
-    keys.sort()
-    keys = keys[runs(keys)[0]]
-    starts, sizes = runs(keys >> position_bits)
-    pair, position = keys >> (token_bits + position_bits), keys & ((1 << position_bits) - 1)
+    pairs, bits = sentences.pairs, sentences.position_bits
+    pair_bits = len(pairs).bit_length()
+    found = [distinct((sentences.ids[at] << pair_bits | pair) << bits | at) for pair, at in marks]
+    keys = found[0] if len(found) == 1 else distinct(np.concatenate([_NOTHING, *found]))
+    starts, sizes = runs(keys >> bits)
+    pair, position = keys >> bits & ((1 << pair_bits) - 1), keys & ((1 << bits) - 1)
 
     # Without a limit in bytes, a token that is marked once is surely in both texts.
     doubtful = (sizes > (1 if budget is sentences else 0)).nonzero()[0]
     starts, sizes = starts[doubtful], sizes[doubtful]
-    stock = np.sort(budget.text_at << token_bits | budget.ids)
+    stock = budget.ids[budget.shared] * len(pairs.texts) + budget.text_at[budget.shared]
     allowed = sizes
     for texts in (pairs.peer,) if budget is sentences else (pairs.peer, pairs.model):
-        wanted = texts[pair[starts]] << token_bits | sentences.ids[position[starts]]
+        wanted = sentences.ids[position[starts]] * len(pairs.texts) + texts[pair[starts]]
         allowed = np.minimum(allowed, stock.searchsorted(wanted + 1) - stock.searchsorted(wanted))
     accepted = np.ones(len(keys), bool)
     accepted[ranges(starts + allowed, sizes - allowed)] = False
@@ -87,60 +88,81 @@ def lcs_positions(model: Sequence[Hashable], peer: dict[Hashable, int], length: 
     return positions
 
 
-def _marks(tokens: Tokens, pairs: Pairs[Text]) -> Iterator[Marks]:
-    in_model = pairs.is_model.repeat(tokens.text_lengths)
-    bits = len(tokens.ids).bit_length()
-    keys = tokens.ids << bits | np.arange(len(tokens.ids))
-    model_keys = np.sort(keys[in_model])
-    is_peer = ~in_model[tokens.sentence_bounds[:-1]]
-    words_needed = -(-tokens.sentence_lengths // _BITS) * is_peer
+def _marks(tokens: Tokens) -> Iterator[Marks]:
+    """Peer sentences that need equally many machine words are walked together."""
+    in_peer = ~tokens.pairs.is_model[tokens.text_at[tokens.sentence_bounds[:-1]]]
+    words_needed = -(-tokens.sentence_lengths // _BITS) * in_peer
+    words_at = words_needed[tokens.sentence_at[tokens.shared]]
+    in_models = tokens.shared[(words_at == 0).nonzero()]
+    singly = words_needed > _WORD_COUNTS[-1]
     for fewer, word_count in pairwise(_WORD_COUNTS):
-        chosen = ((words_needed > fewer) & (words_needed <= word_count)).nonzero()[0]
-        if len(chosen):
-            positions = ranges(tokens.sentence_bounds[chosen], tokens.sentence_lengths[chosen])
-            yield _mark_many(tokens, pairs, model_keys, np.sort(keys[positions]), word_count)
-    for sentence in (words_needed > _WORD_COUNTS[-1]).nonzero()[0].tolist():
-        yield from _mark_long_sentence(tokens, pairs, sentence)
+        alike = (words_needed > fewer) & (words_needed <= word_count)
+        if np.count_nonzero(alike) <= _FEW_SENTENCES:
+            singly |= alike
+        else:
+            in_peers = tokens.shared[((words_at > fewer) & (words_at <= word_count)).nonzero()]
+            yield from _mark_together(tokens, in_models, in_peers, word_count)
+    for sentence in singly.nonzero()[0].tolist():
+        yield from _mark_singly(tokens, sentence)
 
 
-def _mark_many(
-    tokens: Tokens, pairs: Pairs[Text], model_keys: Ints, peer_keys: Ints, word_count: int
-) -> Marks:
-    """Keys are sorted, and hold a token above a position. Rows without a match are left out."""
-    bits = len(tokens.ids).bit_length()
-    low = (1 << bits) - 1
+def _mark_singly(tokens: Tokens, sentence: int) -> Iterator[Marks]:
+    pairs = tokens.pairs
+    start, end = tokens.sentence_bounds[sentence : sentence + 2].tolist()
+    peer, bits = tokens.text_at[start], match_bits(tokens.ids[start:end].tolist())
+    for model in range(pairs.first_model[peer], pairs.first_peer[peer]):
+        first, last = tokens.first_sentences[model : model + 2]
+        positions = [
+            begin + place
+            for begin, stop in pairwise(tokens.sentence_bounds[first : last + 1].tolist())
+            for place in lcs_positions(tokens.ids[begin:stop].tolist(), bits, end - start)
+        ]
+        yield pairs.number(peer, np.full(len(positions), model)), np.array(positions, np.int64)
+
+
+def _mark_together(
+    tokens: Tokens, in_models: Ints, in_peers: Ints, word_count: int
+) -> Iterator[Marks]:
+    """The positions are in order of token. Rows without a match change nothing, and are skipped."""
+    pairs, bits = tokens.pairs, tokens.position_bits
 
     # `match_bits` of every peer sentence: one entry for each of its distinct tokens.
-    position = peer_keys & low
-    sentence = tokens.sentence_at[position]
-    place = position - tokens.sentence_bounds[sentence]
-    entries, _ = runs(peer_keys - place)
+    token, sentence = tokens.ids[in_peers] << bits, tokens.sentence_at[in_peers]
+    entries, repeats = runs(token | sentence)
+    place = in_peers - tokens.sentence_bounds[sentence]
     single_bits = (1 << place - np.arange(word_count)[:, None] * _BITS) & _FULL_WORD
-    matches = np.bitwise_or.reduceat(single_bits, entries, axis=1)
-    token, sentence = peer_keys[entries] & ~low, sentence[entries]
+    running = single_bits.cumsum(axis=1).take(entries + repeats - 1, axis=1)
+    matches = np.diff(running, prepend=0)  # Right even where the running sum wraps around.
+    token, sentence, text = token[entries], sentence[entries], tokens.text_at[in_peers[entries]]
 
     # A row for each entry and each place of its token in a model of the group.
-    text = tokens.text_at[position[entries]]
-    first = model_keys.searchsorted(token + tokens.text_bounds[pairs.first_model[text]])
-    sizes = model_keys.searchsorted(peer_keys[entries]) - first
-    at = model_keys[ranges(first, sizes)] & low
+    model_keys = tokens.ids[in_models] << bits | pairs.first_model[tokens.text_at[in_models]]
+    firsts, sizes = runs(model_keys)
+    found = model_keys[firsts].searchsorted(token | pairs.first_model[text])
+    firsts, sizes = firsts[found], sizes[found]
     entry_bits = len(entries).bit_length()
-    rows = (sentence << (bits + entry_bits) | np.arange(len(entries))).repeat(sizes)
-    rows |= at << entry_bits
-    rows.sort()
-    entry, at = rows & ((1 << entry_bits) - 1), rows >> entry_bits & low
-    sentence = rows >> (bits + entry_bits)
+    for some in _whole_sentences(sentence, sizes):
+        rows = (sentence[some] << (bits + entry_bits) | some).repeat(sizes[some])
+        rows |= in_models[ranges(firsts[some], sizes[some])] << entry_bits
+        rows.sort()
+        entry, at = rows & ((1 << entry_bits) - 1), rows >> entry_bits & ((1 << bits) - 1)
+        facing = rows >> (bits + entry_bits)
+        starts, heights = runs(facing << bits | tokens.sentence_at[at])
+        lengths = tokens.sentence_lengths[facing[starts]]
+        taken = _walk(matches.take(entry, axis=1), starts, heights, lengths)
+        at = at[taken]
+        yield pairs.number(text[entry[taken]], tokens.text_at[at]), at
 
-    starts, heights = runs(sentence << bits | tokens.sentence_at[at])
-    lengths = tokens.sentence_lengths[sentence[starts]]
-    taken = _walk(matches.take(entry, axis=1), starts, heights, lengths)
-    at = at[taken]
-    return pairs.number(text[entry[taken]], tokens.text_at[at]), at
+
+def _whole_sentences(sentence: Ints, sizes: Ints) -> Iterator[Ints]:
+    """The entries in portions, none of which divides a sentence."""
+    for some in portions(np.bincount(sentence, sizes).astype(np.int64)):
+        yield ((sentence >= some.start) & (sentence < some.stop)).nonzero()[0]
 
 
 def _walk(matches: Ints, starts: Ints, heights: Ints, lengths: Ints) -> Ints:
     """The rows that `lcs_positions` takes, for tables given by their first row and size."""
-    tallest_first = np.argsort(-heights)
+    tallest_first = np.sort(-heights << 32 | np.arange(len(heights))) & 0xFFFFFFFF
     starts, lengths = starts[tallest_first], lengths[tallest_first]
     still_going = len(heights) - np.bincount(heights).cumsum()[:-1]
     flat = np.full((len(matches), len(starts)), _FULL_WORD)
@@ -152,30 +174,27 @@ def _walk(matches: Ints, starts: Ints, heights: Ints, lengths: Ints) -> Ints:
         total = flat + used
         for word in range(1, len(matches)):
             total[word] += total[word - 1] >> _BITS
-        steps.append((rows, row_matches, (row_matches | (total ^ flat ^ used) >> 1) & _FULL_WORD))
+        # One place higher than in `lcs_positions`, so that a length is the bit to look at.
+        steps.append((rows, row_matches, (row_matches << 1 | total ^ flat ^ used) & ~1))
         flat = (total | (flat - used)) & _FULL_WORD
 
     word_starts = np.arange(len(matches))[:, None] * _BITS
-    taken = [np.empty(0, np.int64)]
+    taken = [_NOTHING]
     for rows, row_matches, worth_taking in reversed(steps):
-        last = lengths[: len(rows)] - 1 - word_starts
-        taking = (worth_taking >> last & 1).any(axis=0).nonzero()[0]
-        within = row_matches.take(taking, axis=1)
-        within &= (1 << np.maximum(last.take(taking, axis=1) + 1, 0)) - 1
-        highest = (within.astype(float).view(np.int64) >> 52) - 1023  # -1023 where none is set
-        lengths[taking] = (highest + word_starts).max(axis=0)
+        left = lengths[: len(rows)] - word_starts
+        taking = _greatest(worth_taking >> left & 1).astype(bool).nonzero()[0]
+        within = row_matches & (1 << np.maximum(left, 0)) - 1
+        lengths[taking] = _greatest(_highest_bit(within.take(taking, axis=1)) + word_starts)
         taken.append(rows[taking])
     return np.concatenate(taken)
 
 
-def _mark_long_sentence(tokens: Tokens, pairs: Pairs[Text], sentence: int) -> Iterator[Marks]:
-    start, end = tokens.sentence_bounds[sentence : sentence + 2].tolist()
-    peer, bits = tokens.text_at[start], match_bits(tokens.ids[start:end].tolist())
-    for model in range(pairs.first_model[peer], pairs.first_peer[peer]):
-        first, last = tokens.first_sentences[model : model + 2]
-        positions = [
-            begin + place
-            for begin, stop in pairwise(tokens.sentence_bounds[first : last + 1].tolist())
-            for place in lcs_positions(tokens.ids[begin:stop].tolist(), bits, end - start)
-        ]
-        yield pairs.number(peer, np.full(len(positions), model)), np.array(positions, np.int64)
+def _greatest(by_word: Ints) -> Ints:
+    greatest: Ints = reduce(np.maximum, by_word)
+    return greatest
+
+
+def _highest_bit(words: Ints) -> Ints:
+    """Read from the exponent of a float, which gives -1023 for no bit at all."""
+    never_rounds_up = words & ~(words >> 1)
+    return (never_rounds_up.astype(float).view(np.int64) >> 52) - 1023

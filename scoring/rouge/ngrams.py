@@ -1,55 +1,67 @@
 """ROUGE-N, ROUGE-S and ROUGE-SU. Sentence breaks play no part in them."""
 
 import math
+from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
-from scoring.rouge.arrays import ranges
-from scoring.rouge.pairs import Counts, Pairs
+from scoring.rouge import arrays
+from scoring.rouge.arrays import Ints, portions, ranges
+from scoring.rouge.pairs import Counts
 from scoring.rouge.tokens import Tokens
-from scoring.rouge.words import Text
-
-_SKIP_BIGRAMS_AT_ONCE = 1 << 20
 
 
-def rouge_n(tokens: Tokens, pairs: Pairs[Text], n: int) -> Counts:
+def rouge_n(tokens: Tokens, n: int) -> Counts:
     """The units are the windows of `n` tokens."""
-    base = len(tokens.vocabulary)
-    windows, texts = tokens.ids, tokens.text_at
+    pairs, base = tokens.pairs, len(tokens.vocabulary)
+    starts = tokens.shared if n == 1 else tokens.shared[tokens.following(tokens.shared) >= n - 1]
+    windows = tokens.ids[starts]
     for offset in range(1, n):
+        alive = tokens.is_shared[starts + offset].nonzero()[0]
+        starts, windows = starts[alive], windows[alive]
         if int(windows.max(initial=0) + 1) * base * len(pairs.texts) >= 1 << 62:
             windows = np.unique(windows, return_inverse=True)[1]
-        windows = windows[:-1] * base + tokens.ids[offset:]
-    if n > 1:
-        whole = (tokens.following >= n - 1).nonzero()[0]
-        windows, texts = windows[whole], texts[whole]
+        windows = windows * base + tokens.ids[starts + offset]
     totals = np.maximum(tokens.text_lengths - (n - 1), 0)
-    return pairs.counts(totals, pairs.clipped_hits(windows, texts))
+    return pairs.counts(totals, pairs.clipped_hits([pairs.tally(windows, tokens.text_at[starts])]))
 
 
-def rouge_s(tokens: Tokens, pairs: Pairs[Text], gap: float) -> Counts:
+def rouge_s(tokens: Tokens, gap: float) -> Counts:
     """The units are the ordered pairs of tokens with at most `gap` tokens between them."""
-    ids = tokens.ids
-    reach = np.minimum(tokens.following, int(min(gap, len(ids))) + 1)
+    pairs, ids = tokens.pairs, tokens.ids
+    reach = int(min(gap, len(ids))) + 1
+    longest = np.minimum(tokens.text_lengths, reach)
+    totals = longest * tokens.text_lengths - longest * (longest + 1) // 2
+
     # Long gaps give millions of units, so the vocabulary is dealt into classes and the units
     # are counted for one class of first tokens and one class of second tokens at a time.
-    class_count = math.isqrt(int(reach.sum()) // _SKIP_BIGRAMS_AT_ONCE) + 1
-    classes = [ids % class_count == number for number in range(class_count)]
+    class_count = math.isqrt(int(totals.sum()) // arrays.AT_ONCE) + 1
+    classes = [tokens.is_shared & (ids % class_count == number) for number in range(class_count)]
     hits = np.zeros(len(pairs))
-    for is_second in classes:
-        seconds, seconds_so_far = ids[is_second], is_second.cumsum()
-        for is_first in classes:
-            firsts = is_first.nonzero()[0]
-            sizes = seconds_so_far[firsts + reach[firsts]] - seconds_so_far[firsts]
-            units = (ids[firsts] * len(tokens.vocabulary)).repeat(sizes)
-            units += seconds[ranges(seconds_so_far[firsts], sizes)]
-            hits += pairs.clipped_hits(units, tokens.text_at[firsts].repeat(sizes))
-    return pairs.counts(np.bincount(tokens.text_at, reach, len(pairs.texts)), hits)
+    for is_first, is_second in product(classes, repeat=2):
+        hits += pairs.clipped_hits(list(_skip_bigrams(tokens, is_first, is_second, reach)))
+    return pairs.counts(totals, hits)
 
 
-def rouge_su(tokens: Tokens, pairs: Pairs[Text], gap: float) -> Counts:
+def _skip_bigrams(
+    tokens: Tokens, is_first: NDArray[np.bool], is_second: NDArray[np.bool], reach: int
+) -> Iterator[tuple[Ints, Ints]]:
+    seconds, seconds_so_far = tokens.ids[is_second.nonzero()], is_second.cumsum()
+    firsts = is_first.nonzero()[0]
+    starts = seconds_so_far[firsts]
+    sizes = seconds_so_far[firsts + np.minimum(tokens.following(firsts), reach)] - starts
+    for some in portions(sizes):
+        units = (tokens.ids[firsts[some]] * len(tokens.vocabulary)).repeat(sizes[some])
+        units += seconds[ranges(starts[some], sizes[some])]
+        yield tokens.pairs.tally(units, tokens.text_at[firsts[some]].repeat(sizes[some]))
+
+
+def rouge_su(tokens: Tokens, gap: float) -> Counts:
     """ROUGE-S, and single tokens. As in ROUGE-1.5.5, a text's last token is not among them."""
-    counted = tokens.following.nonzero()[0]
-    hits = pairs.clipped_hits(tokens.ids[counted], tokens.text_at[counted])
+    pairs = tokens.pairs
+    counted = tokens.shared[tokens.following(tokens.shared) > 0]
+    hits = pairs.clipped_hits([pairs.tally(tokens.ids[counted], tokens.text_at[counted])])
     single = pairs.counts(np.maximum(tokens.text_lengths - 1, 0), hits)
-    return Counts(*map(np.add, single, rouge_s(tokens, pairs, gap)))
+    return Counts(*map(np.add, single, rouge_s(tokens, gap)))

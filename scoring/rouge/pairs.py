@@ -36,6 +36,7 @@ class Pairs(Generic[T]):
 
     def __init__(self, groups: Sequence[Group[T]]) -> None:
         self.texts = [text for peers, models in groups for text in (*models, *peers)]
+        self._text_bits = len(self.texts).bit_length()
         model_counts = np.array([len(group.models) for group in groups], np.int64)
         sizes = model_counts + np.array([len(group.peers) for group in groups], np.int64)
         bounds = offsets(sizes)
@@ -63,19 +64,25 @@ class Pairs(Generic[T]):
         model_total = totals[self.model].astype(float)
         return Counts(model_total, totals[self.peer].astype(float), hits, model_total)
 
-    def clipped_hits(self, units: Ints, texts: Ints) -> Floats:
-        """For each pair, the sum over distinct units of the smaller of its two counts.
-
-        `units[i]` occurs in `texts[i]`. Sorting by both brings a unit's occurrences in a model
-        next to those in the peers of its group.
-        """
-        bits = len(self.texts).bit_length()
-        keys = units << bits
+    def tally(self, units: Ints, texts: Ints) -> tuple[Ints, Ints]:
+        """Sorted keys, each a unit above a text that has it, and how often the text has it."""
+        keys = units << self._text_bits
         keys |= texts
         keys.sort()
         starts, counts = runs(keys)
-        keys = keys[starts]
-        text = keys & ((1 << bits) - 1)
+        return keys[starts], counts
+
+    def clipped_hits(self, tallies: Sequence[tuple[Ints, Ints]]) -> Floats:
+        """For each pair, the sum over distinct units of the smaller of its two counts.
+
+        The order of the keys brings a unit in a model next to the same in its group's peers.
+        """
+        keys, counts = tallies[0]
+        if len(tallies) > 1:
+            all_keys, all_counts = map(np.concatenate, zip(*tallies, strict=True))
+            keys, place = np.unique(all_keys, return_inverse=True)
+            counts = np.bincount(place, all_counts).astype(np.int64)
+        text = keys & ((1 << self._text_bits) - 1)
 
         in_model = self.is_model[text[:-1]].nonzero()[0]
         model = text[in_model]

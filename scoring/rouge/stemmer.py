@@ -79,13 +79,17 @@ def _without_ed_or_ing(word: str) -> str:
 
 
 def _steps_2_to_4(word: str) -> str:
+    last_letters = word[-2:]
     for rules, least_measure in _STEPS_2_TO_4:
-        for ending, replacement in rules.get(word[-2:], ()):
+        if last_letters not in rules:
+            continue
+        for ending, replacement in rules[last_letters]:
             if word.endswith(ending):
-                base = word[: -len(ending)]
+                base = word.removesuffix(ending)
                 # Only step 4 has measure 2, and there the s or t of -sion and -tion counts.
                 if _measure(base + replacement if least_measure == 2 else base) >= least_measure:
                     word = base + replacement
+                    last_letters = word[-2:]
                 break
     return word
 
@@ -105,10 +109,11 @@ def _shape(word: str) -> str:
     shape = word.encode("ascii", "replace").translate(_KINDS).decode()
     if "y" not in shape:
         return shape
-    kinds = ["v"]
-    for kind in shape:
-        kinds.append(kind if kind != "y" else "v" if kinds[-1] == "c" else "c")
-    return "".join(kinds[1:])
+    first, *rest = shape.split("y")
+    pieces = [first]
+    for piece in rest:
+        pieces.append(("v" if pieces[-1].endswith("c") else "c") + piece)
+    return "".join(pieces)
 
 
 def _measure(word: str) -> int:

@@ -1,34 +1,40 @@
 """Many texts as one array of token numbers, made without a Python object for each token."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.rouge import words
 from scoring.rouge.arrays import Ints, offsets, owners, ranges, runs
 from scoring.rouge.options import Options
+from scoring.rouge.pairs import Pairs
 
 _COMPARED_BYTES = 16
-_KEEP_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_KEEP_FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
+Vocabulary = dict[str, int]
 
-class Vocabulary(dict[str, int]):
+
+def new_vocabulary() -> Vocabulary:
     """Numbers terms as they come. A removed stop word, the empty term, is 0."""
-
-    def __init__(self) -> None:
-        super().__init__({"": 0})
-
-    def __missing__(self, term: str) -> int:
-        self[term] = number = len(self)
-        return number
+    return defaultdict(count(1).__next__, {"": 0})
 
 
 class Tokens:
-    """The tokens of some texts, end to end. A position is an index into `ids`."""
+    """The tokens of the texts of some pairs, end to end. A position is an index into `ids`."""
 
-    def __init__(self, texts: Sequence[words.Text], options: Options, vocabulary: Vocabulary):
+    def __init__(
+        self,
+        texts: Sequence[words.Text],
+        pairs: Pairs[words.Text],
+        options: Options,
+        vocabulary: Vocabulary,
+    ) -> None:
         prepared = [words.prepare(text, options.ascii) for text in texts]
         self._joined = b"\n".join([b"", *prepared, b" " * _COMPARED_BYTES])
         letters = words.blank_separators(self._joined, options.ascii)
@@ -36,7 +42,8 @@ class Tokens:
         if options.remove_stop_words:
             kept = self.ids.nonzero()
             self.ids, self._byte_starts = self.ids[kept], self._byte_starts[kept]
-        self.vocabulary = vocabulary
+        self.pairs, self.vocabulary = pairs, vocabulary
+        self.position_bits = max(len(self.ids), len(texts)).bit_length()
         text_starts = offsets(np.fromiter(map(len, prepared), np.int64) + 1)
         self.text_bounds: Ints = self._byte_starts.searchsorted(text_starts)
         self.text_lengths: Ints = np.diff(self.text_bounds)
@@ -45,10 +52,31 @@ class Tokens:
     def text_at(self) -> Ints:
         return owners(self.text_lengths)
 
+    def following(self, positions: Ints) -> Ints:
+        """How many tokens of its text come after each position."""
+        return (self.text_bounds[1:] - 1)[self.text_at[positions]] - positions
+
     @cached_property
-    def following(self) -> Ints:
-        """For each position, how many tokens of its text come after it."""
-        return self.text_bounds[1:].repeat(self.text_lengths) - np.arange(1, len(self.ids) + 1)
+    def shared(self) -> Ints:
+        """The positions of the tokens that both a model and a peer of their group have.
+
+        No other token can be part of a hit. They are in order of token, then of position.
+        """
+        keys = self.ids << self.position_bits
+        keys |= np.arange(len(keys))
+        keys.sort()
+        positions: Ints = keys & ((1 << self.position_bits) - 1)
+        texts = self.text_at[positions]
+        starts, sizes = runs(keys - positions + self.pairs.first_model[texts])
+        is_model = self.pairs.is_model[texts]
+        on_both_sides = (is_model[starts] > is_model[starts + sizes - 1]).nonzero()[0]
+        return positions[ranges(starts[on_both_sides], sizes[on_both_sides])]
+
+    @cached_property
+    def is_shared(self) -> NDArray[np.bool]:
+        mask = np.zeros(len(self.ids), bool)
+        mask[self.shared] = True
+        return mask
 
     @cached_property
     def sentence_bounds(self) -> Ints:
@@ -82,7 +110,7 @@ def _number_tokens(letters: bytes, options: Options, vocabulary: Vocabulary) -> 
     spelled = np.frombuffer(letters, np.uint8)[spelling].tobytes().decode().split()
     ids = np.empty(len(twins), np.int64)
     ids[distinct] = np.fromiter(map(vocabulary.__getitem__, words.terms(spelled, options)), int)
-    return ids[twins], starts
+    return ids.take(twins), starts
 
 
 def _twins(letters: bytes, starts: Ints, lengths: Ints) -> Ints:
@@ -92,18 +120,20 @@ def _twins(letters: bytes, starts: Ints, lengths: Ints) -> Ints:
     compare as two integers, stands for itself.
     """
     eight_bytes_at = np.ndarray(len(letters) - 7, "<u8", letters, strides=1)
-    head = eight_bytes_at[starts] & _KEEP_FIRST_BYTES.take(lengths, mode="clip")
-    tail = np.zeros_like(head)
-    long = (lengths > 8).nonzero()[0]
-    tail[long] = eight_bytes_at[starts[long] + 8] & _KEEP_FIRST_BYTES.take(
-        lengths[long] - 8, mode="clip"
-    )
-    bits = len(starts).bit_length() + 1
-    slots = ((head + tail) * _HASH_FACTOR >> np.uint64(64 - bits)).view(np.int64)
-    positions = np.arange(len(starts))
-    table = np.empty(1 << bits, np.int64)
-    table[slots] = positions
-    twins: Ints = table[slots]
-    alone = (head[twins] != head) | (tail[twins] != tail) | (lengths >= _COMPARED_BYTES)
-    np.copyto(twins, positions, where=alone)
+    hashes = eight_bytes_at[starts] & _KEEP_FIRST_BYTES.take(lengths, mode="clip")
+    long = (lengths >= 8).nonzero()[0]
+    beyond = lengths[long] - 8
+    tails = np.zeros_like(hashes)
+    tails[long] = eight_bytes_at[starts[long] + 8] & _KEEP_FIRST_BYTES.take(beyond, mode="clip")
+    hashes += tails
+    hashes *= _HASH_FACTOR  # It is odd, so equal hashes and equal tails mean equal first bytes.
+
+    bits = len(starts).bit_length() or 1
+    slots = (hashes >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(1 << bits, np.int32)
+    table[slots] = np.arange(len(starts), dtype=np.int32)
+    twins: Ints = table.take(slots).astype(np.int64)
+    alone = ((hashes.take(twins) != hashes) | (tails.take(twins) != tails)).nonzero()[0]
+    too_long = long[beyond >= 8]
+    twins[alone], twins[too_long] = alone, too_long
     return twins

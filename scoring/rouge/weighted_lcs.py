@@ -5,20 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rouge.arrays import Floats, Ints, owners, ranges, runs, sums
+from scoring.rouge.arrays import Floats, Ints, owners, portions, ranges, runs, sums
 from scoring.rouge.lcs import Marks, accept
-from scoring.rouge.pairs import Counts, Pairs
+from scoring.rouge.pairs import Counts
 from scoring.rouge.tokens import Tokens
-from scoring.rouge.words import Text
 
 _CELLS_AT_ONCE = 1 << 25
 _TABLES_AT_ONCE = 1024
 _UP, _LEFT, _DIAGONAL = range(3)
 
 
-def rouge_w(sentences: Tokens, budget: Tokens, pairs: Pairs[Text], weight: float) -> Counts:
+def rouge_w(sentences: Tokens, budget: Tokens, weight: float) -> Counts:
+    pairs = sentences.pairs
     f = power(np.arange(sentences.text_lengths.max(initial=0) + 2.0), weight)
-    pair, position, accepted = accept(_marks(sentences, pairs, f), sentences, budget, pairs)
+    pair, position, accepted = accept(_marks(sentences, f), sentences, budget)
     order = np.argsort(pair * len(sentences.ids) + position)
     hits = _weigh_runs(pair[order], position[order], accepted[order], sentences, f, len(pairs))
     texts = sentences.text_at[sentences.sentence_bounds[:-1]]
@@ -47,15 +47,19 @@ def _weigh_runs(
     return sums(pair[starts[ended]], f[lengths[ended]], count)
 
 
-def _marks(tokens: Tokens, pairs: Pairs[Text], f: Floats) -> Iterator[Marks]:
-    """Fills a table for each model sentence and peer sentence, those of like size together."""
-    firsts, counts = tokens.first_sentences, np.diff(tokens.first_sentences)
+def _marks(tokens: Tokens, f: Floats) -> Iterator[Marks]:
+    """A table is filled for each model sentence and each peer sentence."""
+    pairs, firsts, counts = tokens.pairs, tokens.first_sentences, np.diff(tokens.first_sentences)
     pair = owners(counts[pairs.model])
     model = ranges(firsts[pairs.model], counts[pairs.model])
-    facing = counts[pairs.peer[pair]]
-    peer = ranges(firsts[pairs.peer[pair]], facing)
-    pair, model = pair.repeat(facing), model.repeat(facing)
+    first_peer, facing = firsts[pairs.peer[pair]], counts[pairs.peer[pair]]
+    for some in portions(facing):
+        tables = pair[some].repeat(facing[some]), model[some].repeat(facing[some])
+        yield from _mark_tables(tokens, *tables, ranges(first_peer[some], facing[some]), f)
 
+
+def _mark_tables(tokens: Tokens, pair: Ints, model: Ints, peer: Ints, f: Floats) -> Iterator[Marks]:
+    """Tables of like size are filled together."""
     lengths = tokens.sentence_lengths
     size_class = (2 * np.log2(np.maximum(lengths, 8))).astype(np.int64)
     shapes = size_class[model] << 8 | size_class[peer]

@@ -77,3 +77,8 @@ def test_elements_survive_json_and_a_text_without_words_scores_zero(extract):
     scores = basic_elements.score_set({"A": model}, {"same": model, "empty": empty, "dot": dot})
     assert [row["be-hm"].recall for row in scores.values()] == [1, 0, 0]
     assert parser.name() in basic_elements.signature()
+
+
+def test_a_long_text_is_parsed_in_passages_and_loses_no_sentence(extract):
+    (elements,) = extract(["The storm destroyed the old bridge. " * 250])
+    assert elements.count(["destroyed", "bridge", "dobj"]) == 250

@@ -3,10 +3,11 @@ import json
 
 import pytest
 
+from benchmarks.perl_rouge import evaluation_xml, write_config
 from scoring import parser
 from scoring.errors import InputError
 from tests.needs import need
-from tests.rouge_runs import evaluation_xml, run, write_config
+from tests.rouge_runs import run
 
 NIST_FLAGS = "-n 4 -w 1.2 -m -2 4 -u -c 95 -r 1000 -f A -p 0.5 -t 0 -a -d"
 
@@ -67,6 +68,14 @@ def test_folders_of_another_machine_are_found_beside_the_configuration(folder, w
     evaluation = one_evaluation("1", "/old/home/peers", r"C:\old\eval\models")
     assert recalls("-n1", write_config(folder / "run/config.xml", evaluation)) == [0.5]
     assert "/old/home/peers does not exist; reading" in capsys.readouterr().err
+
+
+def test_a_system_that_misses_evaluations_is_pointed_out(folder, write, capsys):
+    other = evaluation_xml(
+        "2", [("S", write("p", "a")), ("T", "p")], [("A", write("m", "a"))], "", ""
+    )
+    assert recalls("-n1", write_config(folder / "c.xml", one_evaluation(), other)) == [1, 1, 1]
+    assert "only the evaluations that they are in: T." in capsys.readouterr().err
 
 
 def test_two_missing_folders_are_never_taken_for_the_same_one(folder, write):

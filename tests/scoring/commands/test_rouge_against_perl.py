@@ -8,11 +8,12 @@ from collections import Counter
 import pytest
 
 from benchmarks import perl_rouge
+from benchmarks.perl_rouge import evaluation_xml, write_config
 from scoring.basic_elements.units import MODES
-from scoring.rouge import stem, tokenize
+from scoring.rouge import lcs, stem, tokenize
 from scoring.rouge.wordlists import exceptions, stop_words
 from tests import needs
-from tests.rouge_runs import evaluation_xml, run, write_config
+from tests.rouge_runs import run
 
 SEEDS = range(int(os.environ.get("ROUGE_SEEDS", "40")))
 ROOTS = ["agree", "nation", "hop", "fizz", "happy", "sayy", "y", "rat", "control", "1990", "be"]
@@ -124,7 +125,9 @@ def random_run(rng, folder):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_texts_and_flags_give_what_the_perl_script_prints(seed, perl, tmp_path):
+def test_random_texts_and_flags_give_what_the_perl_script_prints(seed, perl, tmp_path, monkeypatch):
+    if seed % 2:  # Inputs this small would never reach the array form of ROUGE-L.
+        monkeypatch.setattr(lcs, "_FEW_SENTENCES", 0)
     arguments = random_run(random.Random(seed), tmp_path)
     expected = perl(*arguments)
     assert "ROUGE-" in expected

@@ -9,7 +9,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.errors import InputError
-from scoring.rouge import Options, counting, ngrams, score, score_batch, score_set, signature
+from scoring.rouge import (
+    Options,
+    arrays,
+    counting,
+    lcs,
+    one_pair,
+    score,
+    score_batch,
+    score_set,
+    signature,
+)
+from scoring.rouge.options import metric_named
 
 ALL = ["rouge-1", "rouge-2", "rouge-l", "rouge-w-1.2", "rouge-s4", "rouge-su*"]
 WORDS = ["a", "b", "the", "ran", "Runs", "running", "é", "中文", "abcdefghijklmnop", "\n", "."]
@@ -73,13 +84,17 @@ def test_a_batch_gives_what_its_pairs_give_one_by_one(pairs, options):
     assert batch == [score(*pair, metrics, options) for pair in pairs]
 
 
-@pytest.mark.parametrize("length", [51, 52, 53, 104, 105, 157, 313, 624, 625])
+@pytest.mark.parametrize("length", [61, 62, 63, 124, 125, 187, 373, 744, 745])
 def test_rouge_l_is_the_same_for_sentences_of_every_width(length):
     rng = random.Random(length)
-    for vocabulary in (3, 40, 400):
-        peer = random_text(rng, length, vocabulary)
-        model = "\n".join(random_text(rng, size, vocabulary) for size in (5, 30, 9))
-        assert score(peer, [model], ["rouge-l"]) == score(peer, model, ["rouge-l"])
+    vocabularies = [1, 3, 40, 400] * 10
+    peers = [random_text(rng, length, words) for words in vocabularies]
+    models = ["\n".join(random_text(rng, n, words) for n in (5, 30, 9)) for words in vocabularies]
+    metrics = [metric_named("rouge-l")]
+    expected = [
+        one_pair.score(*pair, metrics, Options()) for pair in zip(peers, models, strict=True)
+    ]
+    assert [[row["rouge-l"]] for row in score_batch(peers, models)] == expected
 
 
 def test_long_ngrams_over_a_large_vocabulary_do_not_overflow():
@@ -90,21 +105,33 @@ def test_long_ngrams_over_a_large_vocabulary_do_not_overflow():
 
 def test_the_size_of_a_batch_changes_no_score(monkeypatch):
     rng = random.Random(1)
-    models, peers = ({f"{kind}{n}": random_text(rng, 40) for n in range(4)} for kind in "mp")
+    models, peers = (
+        {f"{kind}{n}": "\n".join(random_text(rng, 10) for _ in range(4)) for n in range(4)}
+        for kind in "mp"
+    )
     whole = score_set(models, peers, ALL)
     monkeypatch.setattr(counting, "_BATCH_CHARACTERS", 800)
-    monkeypatch.setattr(ngrams, "_SKIP_BIGRAMS_AT_ONCE", 200)
+    monkeypatch.setattr(arrays, "AT_ONCE", 50)
+    monkeypatch.setattr(lcs, "_FEW_SENTENCES", 0)
     assert score_set(models, peers, ALL) == whole
 
 
-def test_skip_bigrams_of_long_summaries_are_not_held_all_at_once():
-    text = random_text(random.Random(2), 3000, vocabulary=900)
+@pytest.mark.parametrize(
+    ("text", "metric"),
+    [
+        (random_text(random.Random(2), 5000, vocabulary=900), "rouge-s*"),
+        ("again " * 5000, "rouge-s*"),
+        ("and again\n" * 1500, "rouge-l"),
+    ],
+    ids=["varied", "one word", "one line"],
+)
+def test_memory_stays_flat_where_the_work_is_quadratic(text, metric):
     tracemalloc.start()
-    result = score(text, text, ["rouge-s*"])
+    result = score(text, text, [metric])
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert result["rouge-s*"].f == 1
-    assert peak < 9_000_000 * 8, "less than one array of all the units"
+    assert result[metric].f == 1
+    assert peak < 200e6
 
 
 def test_jackknifed_scores_are_the_means_of_nists_lines(data):

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.rouge import Options, stem, tokenize
-from scoring.rouge.tokens import Tokens, Vocabulary
+from scoring.rouge.pairs import Group, Pairs
+from scoring.rouge.tokens import Tokens, new_vocabulary
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_ascii_text_gives_the_same_tokens_in_both_modes(text):
 
 @given(st.lists(st.text() | st.lists(st.text("ab", max_size=19)).map(("a" * 7).join), max_size=4))
 def test_numbered_tokens_spell_the_texts(texts):
-    tokens = Tokens(texts, Options(), Vocabulary())
+    tokens = Tokens(texts, Pairs([Group(texts, [])]), Options(), new_vocabulary())
     terms = list(tokens.vocabulary)
     assert [terms[number] for number in tokens.ids] == tokenize(" ".join(texts))
     assert tokens.text_lengths.tolist() == [len(tokenize(text)) for text in texts]
