@@ -25,7 +25,7 @@ QUALITY_QUESTIONS = (
 class NistTable:
     ratings: list[tuple[int, Rating]] = field(default_factory=list)
     """Each with its line."""
-    has_unrated: bool = False
+    selectors: dict[str, str] = field(default_factory=dict)
     baselines: set[str] = field(default_factory=set)
     creators: dict[SetName, str] = field(default_factory=dict)
     annotators: dict[tuple[SetName, str], str] = field(default_factory=dict)
@@ -33,7 +33,6 @@ class NistTable:
 
 
 _PERSON = r"[A-Za-z]\w{0,20}|\d{2,9}"
-_NOT_RATED = "-1"
 _CELLS = {
     "set": r"\S+",
     "selector": "[A-Za-z]",
@@ -105,6 +104,8 @@ def read_nist_table(file: File) -> NistTable | None:
 def _take(table: NistTable, row: dict[str, str], line: int, metric: str) -> None:
     name = set_name(row["set"])
     peer = peer_id(row.get("peer", ""), name.topic)
+    if "selector" in row:
+        table.selectors[name.topic] = row["selector"].upper()
     if "creator" in row:
         table.creators[name] = row["creator"]
     if "annotator" in row:
@@ -113,13 +114,10 @@ def _take(table: NistTable, row: dict[str, str], line: int, metric: str) -> None
         metric = QUALITY_QUESTIONS[int(row["question"]) - 1]
     assessor = row.get("assessor") or row.get("annotator", "")
     for column in ("rating", "readability", "responsiveness"):
-        if row.get(column) == _NOT_RATED:
-            table.has_unrated = True
-        elif column in row:
+        if column in row:
             rated = metric if column == "rating" else column
-            table.ratings.append(
-                (line, Rating(Target(*name), peer, assessor, rated, int(row[column])))
-            )
+            rating = Rating(Target(*name), peer, assessor, rated, int(row[column]), from_nist=True)
+            table.ratings.append((line, rating))
 
 
 def _metric(clues: str) -> str:

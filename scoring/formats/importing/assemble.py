@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from scoring.errors import InputError, Problem
-from scoring.formats.evaluation import DocumentSet, Evaluation, Rating, Target, Topic
+from scoring.formats.evaluation import DocumentSet, Evaluation, Origin, Rating, Target, Topic
 from scoring.formats.files import DEFAULT_LIMITS, Limits
 from scoring.formats.importing.documents import merge_documents, place_plain_texts
-from scoring.formats.importing.findings import Findings, Origin, SummaryCopy, T
+from scoring.formats.importing.findings import Findings, SummaryCopy, T
 from scoring.formats.importing.pyramids import merge_pyramids
 from scoring.formats.importing.recognise import recognise
 from scoring.formats.importing.summaries import merge_summaries
@@ -56,7 +56,7 @@ def _topics(found: Findings) -> list[Topic]:
             found.problems.add(f"topic {topic.id} is there twice, in other words", file, line)
     for name in found.sets:
         topics.setdefault(name.topic, Topic(name.topic))
-    return sorted(topics.values())
+    return sorted(t._replace(selector=found.selectors.get(t.id, "")) for t in topics.values())
 
 
 def _ratings(found: Findings, targets: Targets) -> list[Rating]:

@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from scoring.formats import names, news
-from scoring.formats.evaluation import Target
+from scoring.formats.evaluation import Origin, Target
 from scoring.formats.files import File
 from scoring.formats.importing.findings import (
     Findings,
     Found,
     KnownSets,
-    Origin,
     SummaryCopy,
     folders,
     stem,

@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
-from scoring.formats.evaluation import PeerAnnotation, PyramidVersion, Rating, Target, Topic
+from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Rating, Target, Topic
 from scoring.formats.files import File, Limits
 from scoring.formats.names import SetName, is_nist, set_name
 from scoring.formats.news import Document
@@ -25,15 +24,6 @@ class Found(NamedTuple, Generic[T]):
     item: T
     file: str
     line: int | None = None
-
-
-class Origin(IntEnum):
-    """Where a summary's text comes from. Of two copies, that with the higher origin is used."""
-
-    RATING = 0
-    PYRAMID_FILE = 1
-    OWN_FILE = 2
-    ROUGE_FOLDER = 3
 
 
 class SummaryCopy(NamedTuple):
@@ -66,6 +56,7 @@ class Findings:
     scores: dict[str, list[Score]] = field(default_factory=dict)
     """By the name of their table."""
     baselines: set[str] = field(default_factory=set)
+    selectors: dict[str, str] = field(default_factory=dict)
     creators: dict[SetName, str] = field(default_factory=dict)
     annotators: dict[tuple[SetName, str], str] = field(default_factory=dict)
     plain_texts: list[File] = field(default_factory=list)

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable
 from dataclasses import replace
 
-from scoring.formats.evaluation import PeerAnnotation, PyramidVersion, Target
-from scoring.formats.importing.findings import Findings, Found, Origin, SummaryCopy
+from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Target
+from scoring.formats.importing.findings import Findings, Found, SummaryCopy
 from scoring.formats.importing.targets import Targets
 from scoring.pyramid.structure import UNMATCHED, Pyramid
 from scoring.text import packed
@@ -62,14 +62,15 @@ def _embedded(
     objects = {id(copy.item): copy for copy in copies}
     numbers: dict[Hashable, int] = {}
     wordings = {
-        key: numbers.setdefault(_wording(copy.item), len(numbers)) for key, copy in objects.items()
+        key: numbers.setdefault(wording_of(copy.item), len(numbers))
+        for key, copy in objects.items()
     }
     uses = Counter(wordings[id(copy.item)] for copy in copies)
     versions: list[Found[Pyramid]] = []
     by_weights: dict[Hashable, int] = {}
     index_of = {}
     for key in sorted(objects, key=lambda key: -uses[wordings[key]]):
-        index_of[key] = by_weights.setdefault(_weights(objects[key].item), len(versions))
+        index_of[key] = by_weights.setdefault(weights_of(objects[key].item), len(versions))
         if index_of[key] == len(versions):
             versions.append(objects[key])
     for pyramid, file, _ in copies:
@@ -82,9 +83,9 @@ def _add_separate(
     target: Target, separate: list[Found[Pyramid]], versions: list[Found[Pyramid]], found: Findings
 ) -> None:
     has_embedded = bool(versions)
-    seen = {_wording(each.item) for each in versions}
+    seen = {wording_of(each.item) for each in versions}
     for each in separate:
-        if (wording := _wording(each.item)) in seen:
+        if (wording := wording_of(each.item)) in seen:
             continue
         if has_embedded:
             found.report.repair(EARLIER, each.file)
@@ -94,14 +95,14 @@ def _add_separate(
         versions.append(each)
 
 
-def _weights(pyramid: Pyramid) -> Hashable:
+def weights_of(pyramid: Pyramid) -> Hashable:
     """All that the scores depend on."""
     authors = [model.author for model in pyramid.models]
     scus = ((s.uid, *sorted(authors[c.model] for c in s.contributors)) for s in pyramid.scus)
     return frozenset(authors), frozenset(scus)
 
 
-def _wording(pyramid: Pyramid) -> Hashable:
+def wording_of(pyramid: Pyramid) -> Hashable:
     """Everything but the order of the SCUs, which DUCView changes."""
     return pyramid.models, frozenset(pyramid.scus)
 

@@ -7,9 +7,9 @@ from functools import partial
 from scoring.errors import InputError
 from scoring.formats import campaign_tables as layouts
 from scoring.formats import ducview, names, news
-from scoring.formats.evaluation import PeerAnnotation, PyramidVersion, Target
+from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Target
 from scoring.formats.files import File
-from scoring.formats.importing.findings import Findings, Found, Origin, SummaryCopy, folders, stem
+from scoring.formats.importing.findings import Findings, Found, SummaryCopy, folders, stem
 from scoring.formats.nist_summaries import is_basic_elements, is_sum_file, read_sums, summary_text
 from scoring.formats.nist_tables import NistTable, read_nist_table
 from scoring.formats.sacrerouge import is_sacrerouge, read_sacrerouge
@@ -34,7 +34,9 @@ _ROUGE_FILE = re.compile(r"<ROUGE[_-]EVAL|^\S+ ROUGE-\S+ (?:Eval|Average_)", re.
 
 
 def recognise(file: File, found: Findings) -> None:
-    if names.summary_name(file.base_name):
+    if name := names.summary_name(file.base_name):
+        if names.is_nist(name.topic):
+            found.selectors[name.topic] = name.selector
         found.limits.check_document(len(file.data), file.name)
     if _NOT_TEXT_NAME.fullmatch(file.base_name):
         found.report.pass_over("files that are not plain text", file.name)
@@ -97,6 +99,8 @@ def _sums(file: File, found: Findings) -> None:
             found.report.pass_over("summaries of single documents, and extracts", file.name)
             continue
         copy = SummaryCopy(each.target, each.peer, each.text, Origin.OWN_FILE, file.name, each.line)
+        if each.selector:
+            found.selectors[each.target.topic] = each.selector
         second = each.selector not in ("", each.peer)
         found.summaries.append(copy._replace(from_nist=True, second_opinion=second))
 
@@ -158,8 +162,7 @@ def _take_table(table: Table, found: Findings) -> None:
 
 def _take_nist_table(table: NistTable, file: File, found: Findings) -> None:
     found.ratings += [Found(rating, file.name, line) for line, rating in table.ratings]
-    if table.has_unrated:
-        found.report.pass_over("ratings of -1, which stands for not rated", file.name)
+    found.selectors |= table.selectors
     found.baselines |= table.baselines
     found.creators |= table.creators
     found.annotators |= table.annotators

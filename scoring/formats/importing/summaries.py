@@ -1,7 +1,7 @@
 """Makes one summary of all the copies of it, and gives each peer its kind."""
 
-from scoring.formats.evaluation import Summary, Target
-from scoring.formats.importing.findings import Findings, Origin, SummaryCopy
+from scoring.formats.evaluation import Origin, Summary, Target
+from scoring.formats.importing.findings import Findings, SummaryCopy
 from scoring.formats.importing.targets import Targets
 from scoring.formats.names import is_nist
 from scoring.formats.score_table import usual_kind
@@ -49,7 +49,9 @@ def merge_summaries(found: Findings, targets: Targets) -> list[Summary]:
         is_peer_only = copy.second_opinion and target in with_first_model
         is_model = human and bool(copy.text) and not is_peer_only
         whole = human or key in from_nist
-        summaries.append(Summary(target, peer, copy.text, kinds[peer], is_model, whole))
+        summaries.append(
+            Summary(target, peer, copy.text, kinds[peer], is_model, whole, copy.origin)
+        )
     return summaries
 
 

@@ -53,9 +53,9 @@ def read(members, **options):
 
 def test_a_tac_folder_gives_ratings_annotators_and_the_rouge_copy():
     evaluation, target = read(TAC), Target("D0901", "A", 100)
-    assert evaluation.topics == [Topic("D0901", "Ferry & fog")]
+    assert evaluation.topics == [Topic("D0901", "Ferry & fog", selector="A")]
     assert evaluation.sets == [DocumentSet("D0901", "A", ("X1", "X2"))]
-    assert evaluation.summaries == [
+    assert [Summary(*each[:6]) for each in evaluation.summaries] == [
         Summary(target, "7", PEER.text, "system", False, True),
         *(Summary(target, m.author, m.text, "human", True, True) for m in PYRAMID.models),
     ]
@@ -87,7 +87,9 @@ def test_duc_2006_keeps_two_annotations_of_a_summary_and_earlier_pyramids():
         ("2", "101", PYRAMID),
     ]
     assert [v[1:] for v in evaluation.pyramids] == [(smaller, "105", False), (PYRAMID, "105", True)]
-    assert evaluation.ratings == [Rating(Target("D0631", "", 250), "1", "B", "responsiveness", 2)]
+    assert evaluation.ratings == [
+        Rating(Target("D0631", "", 250), "1", "B", "responsiveness", 2, True)
+    ]
     assert [s.kind for s in evaluation.summaries] == ["baseline", "system", "human", "human"]
 
 
@@ -104,14 +106,16 @@ def test_peoples_own_tables_and_folders_are_understood():
         ("A", "bart", "One.\nTwo.", False),
         ("B", "lead", "Raised.", False),
     }
-    assert evaluation.ratings == [(("ferry", "A", None), "007", "r1", "overall-quality", 87.5)]
+    assert evaluation.ratings == [
+        (("ferry", "A", None), "007", "r1", "overall-quality", 87.5, False)
+    ]
     assert [score.value for score in evaluation.scores] == [0.5]
 
 
 def test_older_duc_files_and_sacrerouges_are_read():
     evaluation = read(OTHERS)
     assert Topic("D301", "T", "N") in evaluation.topics
-    assert evaluation.summaries[0] == (("D061", "", 50), "B", "Hi.", "human", True, True)
+    assert evaluation.summaries[0][:6] == (("D061", "", 50), "B", "Hi.", "human", True, True)
     [peer] = evaluation.annotations
     assert (peer.annotation, peer.pyramid.models) == (PEER, PYRAMID.models)
     assert [scu.weight for scu in peer.pyramid.scus] == [2, 1]

@@ -27,9 +27,7 @@ def assert_official_judgments(evaluation, folder):
     rated = [r for r in evaluation.ratings if r.metric == "content-responsiveness"]
     assert sorted(
         (str(r.target.set_name), r.assessor, r.peer, str(r.value)) for r in rated
-    ) == sorted(
-        (row[0], *row[2:]) for row in table(folder / "2007_content.table") if row[4] != "-1"
-    )
+    ) == sorted((row[0], *row[2:]) for row in table(folder / "2007_content.table"))
 
 
 def test_the_duc_2007_update_task_is_read_whole(data):
@@ -39,7 +37,7 @@ def test_the_duc_2007_update_task_is_read_whole(data):
     assert (len(evaluation.topics), len(evaluation.sets)) == (10, 30)
     listed = {name for each in evaluation.sets for name in each.document_ids}
     assert listed == {document.id for document in evaluation.documents}
-    assert Counter(summary[3:] for summary in evaluation.summaries) == {
+    assert Counter(summary[3:6] for summary in evaluation.summaries) == {
         ("system", False, True): 660,
         ("baseline", False, True): 60,
         ("human", True, True): 120,

@@ -1,0 +1,131 @@
+"""Importing files, and the preview of it. The command, the page and the API all come here."""
+
+from collections.abc import Callable, Sequence
+
+from assessment.campaigns import uploads
+from assessment.campaigns.models import Campaign, Case
+from assessment.campaigns.protocol_rules import check_protocol
+from assessment.campaigns.setup import check_language
+from assessment.exchange.importing.changes import Changes, Options, Outcome
+from assessment.exchange.importing.material import compare_material
+from assessment.exchange.importing.protocols import describe, settle_protocol
+from assessment.exchange.importing.pyramids import compare_pyramids
+from assessment.exchange.importing.ratings import compare_ratings
+from assessment.exchange.importing.scores import Sheet, compare_scores
+from assessment.exchange.importing.storing import Storing
+from assessment.exchange.importing.summaries import compare_summaries, link_authors
+from assessment.exchange.importing.work import Work
+from assessment.exchange.lease import Progress, check_slug, leased, unheard
+from assessment.judging import queue
+from assessment.judging.oversight.planning import planner, staff
+from assessment.results.reference_peers.actions import write_missing
+from assessment.results.refresh import refresh
+from scoring.errors import InputError
+from scoring.formats.evaluation import Evaluation, Target
+from scoring.formats.importing import read_evaluation
+from scoring.formats.walk import Source
+
+NO_OPTIONS = Options()
+
+
+def preview(
+    slug: str,
+    sources: Sequence[Source],
+    options: Options = NO_OPTIONS,
+    progress: Progress = unheard,
+) -> Outcome:
+    """What `import_files` would do, or the same InputError."""
+    campaign = _campaign(slug, options)
+    evaluation = _read(campaign, sources, options, progress)
+    progress("Comparing with the campaign", None)
+    return _compare(campaign, evaluation, options)[0]
+
+
+def import_files(
+    slug: str,
+    sources: Sequence[Source],
+    options: Options = NO_OPTIONS,
+    progress: Progress = unheard,
+    on_publishing: Callable[[Outcome], None] = lambda outcome: None,
+) -> Outcome:
+    """Create or extend a campaign, all or nothing. `on_publishing` runs in the last commit."""
+    evaluation = _read(_campaign(slug, options), sources, options, progress)
+    with leased(slug, progress) as lease:
+        campaign = lease.campaign
+        progress("Comparing with the campaign", None)
+        outcome, changes, sheets = _compare(campaign, evaluation, options)
+        del evaluation
+        if not outcome.changes_anything:
+            with lease.step():
+                on_publishing(outcome)
+            return outcome
+        if not changes.exists:
+            campaign.name, campaign.language = options.name or slug, options.language or "en"
+        storing = Storing(changes, sheets, lease, progress)
+        storing.stage()
+        storing.publish(lambda: on_publishing(outcome))
+    _follow_up(campaign)
+    return outcome
+
+
+def _campaign(slug: str, options: Options) -> Campaign:
+    """The campaign as it is, or an unsaved one."""
+    check_slug(slug)
+    campaign = Campaign.objects.filter(slug=slug, published=True).first()
+    if campaign is None:
+        check_language(options.language or "en")
+        if len(options.name) > 200:
+            raise InputError("A campaign's name has at most 200 characters.")
+        return Campaign(slug=slug, published=False)
+    if campaign.archived:
+        raise InputError("This campaign is archived. Bring it back in its settings first.")
+    if options.name not in ("", campaign.name) or options.language not in ("", campaign.language):
+        raise InputError(f"“{slug}” exists already. Change its name or language in its settings.")
+    return campaign
+
+
+def _read(
+    campaign: Campaign, sources: Sequence[Source], options: Options, progress: Progress
+) -> Evaluation:
+    progress("Reading the files", None)
+    cases = Case.objects.filter(campaign=campaign) if campaign.pk else Case.objects.none()
+    places = cases.values_list("document_set__topic__code", "document_set__label", "words")
+    known = [Target(topic, label, words or None) for topic, label, words in places]
+    return read_evaluation(sources, uploads.limits(), known)
+
+
+def _compare(
+    campaign: Campaign, evaluation: Evaluation, options: Options
+) -> tuple[Outcome, Changes, list[Sheet]]:
+    changes = Changes(campaign, options)
+    settle_protocol(changes, evaluation)
+    changes.problems.raise_any()
+    check_protocol(changes.protocol)
+    compare_material(changes, evaluation)
+    changes.problems.raise_any()
+    work = Work(changes)
+    compare_summaries(changes, evaluation, work)
+    compare_pyramids(changes, evaluation, work)
+    compare_ratings(changes, evaluation, work)
+    link_authors(changes)
+    sheets = compare_scores(changes, evaluation)
+    changes.problems.raise_any()
+    outcome = Outcome(
+        added=dict(changes.added),
+        protocol=describe(campaign.protocol if changes.exists else None, changes.protocol),
+        notes=changes.note_lines(),
+        read=evaluation.report.lines(),
+        cut=changes.cut,
+        changes_anything=bool(sheets) or not changes.empty,
+    )
+    return outcome, changes, sheets
+
+
+def _follow_up(campaign: Campaign) -> None:
+    """Open and plan the work that the import makes possible, and start scoring."""
+    queue.open_ready(campaign)
+    assigned = campaign.topics.exclude(assessor=None)
+    if assigned.exists() and staff.taking_part(campaign):
+        planner.plan_soon(campaign, assigned)
+    write_missing(campaign)
+    refresh(campaign)

@@ -1,0 +1,154 @@
+"""What an import would do. Working this out writes nothing, so it serves as the preview too."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.db.models import Model
+
+from assessment.accounts.models import Person
+from assessment.campaigns.models import Campaign, Case, Peer, Summary, Topic
+from assessment.exchange import assessors
+from assessment.judging.models import Kind, Pyramid
+from scoring.formats.evaluation import Target
+from scoring.formats.report import Problems
+from scoring.pyramid import structure
+
+Row = TypeVar("Row", bound=Model)
+
+ARCHIVED = "Passed over whatever belongs to archived topics or peers"
+
+
+@dataclass(frozen=True)
+class Options:
+    preset: str = ""
+    language: str = ""
+    name: str = ""
+    keep_whole: bool = False
+    """Cut no summary to its word limit."""
+    peer: str = ""
+    """Who wrote the summaries that name nobody."""
+    models: bool = False
+    """Whether that writer is a human."""
+
+
+@dataclass
+class Outcome:
+    added: dict[str, int] = field(default_factory=dict)
+    protocol: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What an organizer should know before going on."""
+    read: list[str] = field(default_factory=list)
+    """What the files held, and what was repaired or passed over."""
+    cut: int = 0
+    changes_anything: bool = True
+
+    def lines(self) -> list[str]:
+        counts = ", ".join(f"{name} {count:,}" for name, count in self.added.items())
+        new = [f"New to the campaign: {counts}"] if counts else []
+        return [*self.read, *new, *(f"Protocol: {line}" for line in self.protocol), *self.notes]
+
+
+@dataclass(slots=True)
+class Judgment:
+    """A finished assignment to be."""
+
+    kind: Kind
+    case: Case
+    summary: Summary | None
+    assessor: Person
+    slot: int = 0
+    flag: str = ""
+    ratings: dict[str, float] | None = None
+    annotation: tuple[Pyramid, structure.Annotation] | None = None
+
+
+class Changes:
+    def __init__(self, campaign: Campaign, options: Options) -> None:
+        self.campaign, self.options = campaign, options
+        self.exists = campaign.pk is not None and campaign.published
+        self.protocol = campaign.protocol
+        self.protocol_is_implied = False
+        self.problems = Problems()
+        self.added: Counter[str] = Counter()
+        self.notes: dict[str, list[str]] = defaultdict(list)
+        self.cut = 0
+
+        # Rows by the names that files give them, stored or new. Archived ones are left out.
+        self.targets: dict[Target, Target] = {}
+        self.topics: dict[str, Topic] = {}
+        self.cases: dict[Target, Case] = {}
+        self.peers: dict[str, Peer] = {}
+        self.all_peers: dict[str, Peer] = {}
+        self.summaries: dict[tuple[Target, str], Summary] = {}
+        labels = assessors.labels(campaign) if self.exists else {}
+        self.people = {labels[pk]: person for pk, person in Person.objects.in_bulk(labels).items()}
+
+        # Written beforehand, hidden.
+        self.new: dict[type[Model], list[Any]] = defaultdict(list)
+        self.judgments: list[Judgment] = []
+        self.pyramids: list[tuple[Pyramid, structure.Pyramid]] = []
+        # Done by the commit that publishes.
+        self.late: dict[type[Model], list[Any]] = defaultdict(list)
+        self.late_judgments: list[Judgment] = []
+        self.edits: dict[tuple[type[Model], tuple[str, ...]], list[Any]] = defaultdict(list)
+        self.versions: dict[Target, list[Pyramid]] = {}
+        self.current: dict[Target, Pyramid] = {}
+        self.displaced: list[int] = []
+        self.dropped: list[Model] = []
+        self.touched: set[Target] = set()
+        self.undisturbed: dict[int, int] = {}
+        """Cases that the import must find unchanged, each with `judgments.activity`."""
+
+    def stored(self, model: type[Row], **which: Any) -> Iterable[Row]:
+        return model._default_manager.filter(**which) if self.exists else ()
+
+    def case(self, stated: Target) -> Case | None:
+        return self.cases.get(self.targets[stated])
+
+    def summary(self, stated: Target, peer: str) -> Summary | None:
+        return self.summaries.get((self.targets[stated], peer))
+
+    def add(self, row: Row, counted_as: str = "") -> Row:
+        self.new[type(row)].append(row)
+        if counted_as:
+            self.added[counted_as] += 1
+        return row
+
+    def edit(self, row: Model, **fields: Any) -> None:
+        for name, value in fields.items():
+            setattr(row, name, value)
+        if row.pk is not None:
+            self.edits[type(row), tuple(fields)].append(row)
+
+    def person(self, code: str) -> Person:
+        code = code or assessors.UNNAMED
+        if code not in self.people:
+            name = f"Assessor {code}" if len(code) < 2 or code.isdecimal() else code
+            person = Person(name="Unnamed assessor" if code == assessors.UNNAMED else name)
+            person.set_unusable_password()
+            self.check_length("assessor", code, 80)
+            self.people[code] = self.add(person, "assessors")
+        return self.people[code]
+
+    def check_length(self, role: str, name: str, most: int) -> None:
+        if len(name) > most:
+            self.problems.add(f"the {role} {name[:40]}… has more than {most} characters")
+
+    def note(self, what: str, example: object) -> None:
+        self.notes[what].append(str(example))
+
+    def note_lines(self) -> list[str]:
+        lines = []
+        for what, examples in self.notes.items():
+            distinct = list(dict.fromkeys(examples))
+            more = f"; and {len(distinct) - 5:,} more" if len(distinct) > 5 else ""
+            lines.append(f"{what}: {'; '.join(distinct[:5])}{more}.")
+        return lines
+
+    @property
+    def empty(self) -> bool:
+        pending = (self.new, self.late, self.edits, self.versions, self.dropped)
+        judged = self.judgments or self.late_judgments
+        return not (any(pending) or judged) and self.protocol == self.campaign.protocol

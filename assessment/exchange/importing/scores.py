@@ -1,0 +1,89 @@
+"""Scores from outside, which never share a name with a metric of the campaign's own."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass
+
+import msgspec
+
+from assessment.campaigns.models import Case, Peer
+from assessment.campaigns.protocol import STANDARD_QUESTIONS, Protocol
+from assessment.campaigns.protocol_rules import is_built_in
+from assessment.exchange.importing.changes import Changes
+from assessment.exchange.lease import STAGED_SCORES
+from assessment.results.models import ScoreSheet
+from assessment.results.refresh import by_metric
+from assessment.results.scorers.base import Scored
+from assessment.results.table import UPLOADED
+from scoring.formats.evaluation import Evaluation, Target
+from scoring.scores import Score
+
+RENAMED = "Renamed outside scores, so that they never mix with Mastaba's own"
+
+
+@dataclass
+class Sheet:
+    """All of a case's outside scores, by metric, peer's code and model."""
+
+    case: Case
+    values: dict[tuple[str, str, str], float]
+
+    def row(self, peers: dict[str, Peer]) -> ScoreSheet:
+        values = by_metric(
+            Scored(peers[peer].pk, {metric: value}, model)
+            for (metric, peer, model), value in sorted(self.values.items())
+        )
+        fingerprint = hashlib.sha256(msgspec.json.encode(values)).hexdigest()
+        return ScoreSheet(
+            case=self.case, scorer=STAGED_SCORES, fingerprint=fingerprint, values=values
+        )
+
+
+def outside_name(metric: str, protocol: Protocol) -> str:
+    asked = (question.metric for question in (*STANDARD_QUESTIONS, *protocol.questions))
+    is_taken = is_built_in(metric, protocol.grading) or metric in asked
+    return f"outside-{metric}" if is_taken else metric
+
+
+def compare_scores(changes: Changes, evaluation: Evaluation) -> list[Sheet]:
+    """The sheets that change, each in full."""
+    brought: dict[Target, list[Score]] = defaultdict(list)
+    for score in evaluation.scores:
+        brought[changes.targets[Target(*score[:3])]].append(score)
+    names: dict[str, str] = {}
+
+    def named(metric: str) -> str:
+        if metric not in names:
+            changes.check_length("metric", metric, 100)
+            names[metric] = outside_name(metric, changes.protocol)
+            if names[metric] != metric:
+                changes.note(RENAMED, f"{metric} is {names[metric]}")
+        return names[metric]
+
+    # A new question takes its name from outside scores that came earlier.
+    asks_more = changes.protocol.questions != changes.campaign.protocol.questions
+    codes = {peer.pk: code for code, peer in changes.all_peers.items()}
+    sheets = []
+    for target, case in changes.cases.items():
+        if not (target in brought or asks_more):
+            continue
+        stored = case.sheets.filter(scorer=UPLOADED).first() if case.pk else None
+        held = {
+            (metric, codes[peer], "".join(model)): value
+            for metric, entries in (stored.values if stored else {}).items()
+            for peer, value, *model in entries
+            if peer in codes
+        }
+        values = {(named(metric), *whose): value for (metric, *whose), value in held.items()}
+        for score in brought[target]:
+            key = named(score.metric), score.peer, score.model
+            if score.peer not in changes.peers:
+                continue
+            if key not in values:
+                changes.added["outside scores"] += 1
+            elif values[key] != score.value:
+                changes.note("Replaced earlier values of outside scores", key[0])
+            values[key] = score.value
+        if values != held:
+            sheets.append(Sheet(case, values))  # type: ignore[arg-type]
+    return sheets

@@ -1,0 +1,163 @@
+"""Peers and their summaries. A text never changes under a judgment made on it."""
+
+from collections import defaultdict
+
+from django.db.models import Q
+
+from assessment.campaigns.models import Peer, Summary
+from assessment.exchange.importing.changes import ARCHIVED, Changes
+from assessment.exchange.importing.material import check_spellings
+from assessment.exchange.importing.work import Work
+from assessment.judging.models import Assignment
+from assessment.judging.models.assignment import STARTED
+from scoring.formats import evaluation as plain
+from scoring.formats.evaluation import Evaluation, Origin, Target
+from scoring.formats.names import is_nist_human
+from scoring.text import cut_to_words, packed, word_count
+
+_TEXT_FIELDS = ("submitted_text", "text", "origin", "is_model")
+
+
+def compare_summaries(changes: Changes, evaluation: Evaluation, work: Work) -> None:
+    kinds = {score.peer: score.kind for score in evaluation.scores}
+    kinds |= {summary.peer: summary.kind for summary in evaluation.summaries}
+    _peers(changes, dict(kinds))
+    by_target: dict[Target, list[plain.Summary]] = defaultdict(list)
+    for summary in evaluation.summaries:
+        if changes.case(summary.target) and summary.peer in changes.peers:
+            by_target[changes.targets[summary.target]].append(summary)
+    for target, summaries in by_target.items():
+        _of_case(changes, target, summaries, work)
+
+
+def link_authors(changes: Changes) -> None:
+    """NIST gives an assessor and their summaries the same letter."""
+    topic = min(changes.topics, default="")
+    for code, peer in changes.peers.items():
+        is_unclaimed = peer.kind == Peer.Kind.HUMAN and peer.author_id is None
+        is_from_files = peer.pk is None or peer.batch_id is not None
+        if (
+            is_unclaimed
+            and is_from_files
+            and (code in changes.people or is_nist_human(code, topic))
+        ):
+            changes.edit(peer, author=changes.person(code))
+
+
+def _peers(changes: Changes, kinds: dict[str, str]) -> None:
+    rows = {row.code: row for row in changes.stored(Peer, campaign=changes.campaign)}
+    check_spellings(changes, "peer", [*rows, *kinds])
+    for code in sorted(kinds, key=lambda code: (len(code), code)):
+        if code not in rows:
+            peer = Peer(campaign=changes.campaign, code=code, kind=kinds[code])
+            rows[code] = changes.add(peer, "peers")
+        elif rows[code].archived:
+            changes.note(ARCHIVED, f"peer {code}")
+    changes.all_peers = rows
+    changes.peers = {code: row for code, row in rows.items() if not row.archived}
+
+
+def _of_case(changes: Changes, target: Target, summaries: list[plain.Summary], work: Work) -> None:
+    case = changes.cases[target]
+    held = {row.peer_id: row for row in case.summaries.all()} if case.pk else {}
+    for summary in summaries:
+        peer = changes.peers[summary.peer]
+        row = held.get(peer.pk)
+        if (target, peer.code) in changes.summaries:
+            changes.problems.add(f"peer {peer} has two summaries for {target}")
+        if row is None:
+            row = changes.add(Summary(case=case, peer=peer))
+            _take_text(changes, row, summary, target)
+        elif summary.text is not None and (
+            row.text is None or _replaces(changes, row, summary, target, work)
+        ):
+            _take_text(changes, row, summary, target)
+        else:
+            # Only its id is needed from here on, and a large campaign's texts fill the memory.
+            row.submitted_text = row.text = ""
+        changes.summaries[target, peer.code] = row
+    if changes.protocol.grading and changes.protocol.models_per_set == 1:
+        _keep_selectors_model(changes, target, summaries, list(held.values()), work)
+
+
+def _take_text(changes: Changes, row: Summary, summary: plain.Summary, target: Target) -> None:
+    peer, text = changes.peers[summary.peer], summary.text
+    changes.touched.add(target)
+    _correct_kind(changes, peer, summary.kind)
+    if text is None:
+        changes.added["rated summaries without text"] += 1
+        row.origin = Origin.RATING
+        return
+    is_human = peer.kind == Peer.Kind.HUMAN
+    is_whole = is_human or summary.keep_whole or changes.options.keep_whole
+    if target.words and not is_whole and word_count(text) > target.words:
+        text = cut_to_words(text, target.words)
+        changes.cut += 1
+        changes.note(f"Cut to the limit of {target.words} words", f"{peer} on {target.set_name}")
+    is_model = summary.is_model if summary.kind == "human" else is_human and bool(text)
+    if row.text is None:
+        changes.added["summaries"] += 1
+    else:
+        is_model = row.is_model
+    values = (summary.text, text, int(summary.origin), is_model)
+    changes.edit(row, **dict(zip(_TEXT_FIELDS, values, strict=True)))
+
+
+def _correct_kind(changes: Changes, peer: Peer, kind: str) -> None:
+    """A file that names no kind makes a system, so a later file may know better."""
+    if peer.kind != Peer.Kind.SYSTEM or kind == Peer.Kind.SYSTEM:
+        return
+    if kind == Peer.Kind.HUMAN and peer.pk and peer.summaries.exclude(text=None).exists():
+        changes.problems.add(f"peer {peer} is a human in the files, but a system in the campaign")
+    changes.edit(peer, kind=kind)
+
+
+def _replaces(
+    changes: Changes, row: Summary, summary: plain.Summary, target: Target, work: Work
+) -> bool:
+    """Whether a text from the files takes the place of the one in the campaign."""
+    text, peer = summary.text or "", changes.peers[summary.peer]
+    is_better_copy = summary.origin > row.origin
+    if text == row.submitted_text and not is_better_copy:
+        return False
+    is_same = packed(text) in (packed(row.submitted_text), packed(row.text or ""))
+    if not is_better_copy and (is_same or summary.origin < max(row.origin, Origin.OWN_FILE)):
+        return False
+    # Judgments that were imported were made on NIST's best copy, whichever copy came first.
+    judging = Assignment.objects.filter(Q(revision__gt=0) if is_better_copy else STARTED)
+    in_use = judging.filter(case=row.case_id) if row.is_model else judging.filter(summary=row)
+    name = f"{peer} on {target.set_name}"
+    if in_use.exists():
+        if not is_same:
+            changes.problems.add(
+                f"the summary of peer {peer} for {target} differs from the one in the campaign, "
+                "which has been judged. Import the new text as another peer"
+            )
+        return False
+    if not is_same and (peer.team_id or peer.summarizer):
+        changes.note("Kept the different text that a team or a summarizer handed in", name)
+        return False
+    if not is_same:
+        changes.note("Replaced the different text that the campaign had", name)
+    work.require_undisturbed(changes.cases[target])
+    return True
+
+
+def _keep_selectors_model(
+    changes: Changes, target: Target, brought: list[plain.Summary], held: list[Summary], work: Work
+) -> None:
+    """DUC 2001's other humans are peers, also when they come before or after the model."""
+    selector = changes.peers.get(changes.topics[target.topic].selector)
+    rows = [changes.summaries[target, summary.peer] for summary in brought]
+    new = [row for row in rows if row.pk is None and row.is_model]
+    if selector is None or not new:
+        return
+    if any(row.peer is selector for row in new):
+        others = [row for row in held if row.is_model and row.batch_id]
+        if others and not work.has_begun(changes.cases[target]):
+            for row in others:
+                changes.edit(row, is_model=False)
+    elif not any(row.peer_id == selector.pk and row.is_model for row in held):
+        return
+    for row in new:
+        row.is_model = row.peer is selector

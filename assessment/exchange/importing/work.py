@@ -1,0 +1,101 @@
+"""The assignments that a campaign has, and where an imported judgment goes among them."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Sum
+
+from assessment.campaigns.models import Case, Summary
+from assessment.exchange.importing.changes import Changes, Judgment
+from assessment.judging.models import Assignment, Kind, Purpose
+
+FIRST_SLOT_BESIDE_A_PLAN = 1000
+"""The planner cannot see hidden rows, so they keep clear of the slots that it hands out."""
+_COLUMNS = ("pk", "kind", "summary", "assessor", "slot", "revision", "finished_at", "archived")
+    "pk",
+    "kind",
+    "summary",
+    "assessor",
+    "slot",
+    "revision",
+    "finished_at",
+    "archived",
+    "purpose",
+    "batch",
+]
+
+
+def activity(case_ids: Collection[int]) -> dict[int, int]:
+    """For each case, a number that rises with every change that a person makes to its work."""
+    edited = Assignment.objects.filter(case__in=case_ids, revision__gt=0).values_list("case")
+    return dict.fromkeys(case_ids, 0) | dict(edited.annotate(Sum("revision")))
+
+
+def holds_work(row: Any) -> bool:
+    return bool(row.revision or row.finished_at)
+
+
+class Work:
+    """Reads a case at a time, so callers go case by case."""
+
+    def __init__(self, changes: Changes) -> None:
+        self.changes = changes
+        self._case: Case | None = None
+        self._rows: dict[tuple[str, int | None], list[Any]] = {}
+        self._placed: dict[tuple[str, int], int] = {}
+
+    def on(self, kind: Kind, case: Case, summary: Summary | None = None) -> list[Any]:
+        """The item's regular assignments, archived ones included."""
+        if case is not self._case:
+            self._case, self._rows, self._placed = case, defaultdict(list), {}
+            stored = case.assignments.filter(purpose=Purpose.REGULAR) if case.pk else None
+            for row in stored.values_list(*_COLUMNS, "batch", named=True) if stored is not None else ():
+                self._rows[row.kind, row.summary].append(row)
+        return [] if summary and not summary.pk else self._rows[kind, summary.pk if summary else None]
+
+    def earlier(self, judgment: Judgment) -> Any:
+        """The assignment that this judgment became in an earlier import, if any."""
+        rows = list(filter(holds_work, self.on(judgment.kind, judgment.case, judgment.summary)))
+        own = [row for row in rows if row.assessor == judgment.assessor.pk]
+        return min(own, key=lambda row: row.archived, default=None) or next(
+            (row for row in rows if row.batch and row.revision and self._was_handed_on(row)), None
+        )
+
+    def _was_handed_on(self, row: Any) -> bool:
+        """Imported work that reopens can be given to someone who signs in."""
+        people = self.changes.people.values()
+        return any(person.pk == row.assessor and person.email for person in people)
+
+    def place(self, judgment: Judgment) -> None:
+        """Give it a slot. One planned assignment that nobody has touched gives way."""
+        changes, subject = self.changes, judgment.summary or judgment.case
+        rows = [
+            r for r in self.on(judgment.kind, judgment.case, judgment.summary) if not r.archived
+        ]
+        key = judgment.kind, id(subject)
+        first = FIRST_SLOT_BESIDE_A_PLAN if subject.pk else 0
+        judgment.slot = max([first, self._placed.get(key, 0), *(row.slot + 1 for row in rows)])
+        self._placed[key] = judgment.slot + 1
+        planned = [row for row in rows if not holds_work(row)]
+        own = [
+            row for row in planned if judgment.assessor.pk and row.assessor == judgment.assessor.pk
+        ]
+        if planned:
+            giving_way = own[0] if own else max(planned, key=lambda row: row.slot)
+            changes.displaced.append(giving_way.pk)
+            self._rows[judgment.kind, giving_way.summary].remove(giving_way)
+        # Even a hidden row would keep a person who signs in from being given the same item.
+        is_late = bool(subject.pk and judgment.assessor.email)
+        (changes.late_judgments if is_late else changes.judgments).append(judgment)
+
+    def has_begun(self, case: Case) -> bool:
+        """Whether anyone has worked on the case here. If not, that must hold until the end."""
+        if case.pk and activity([case.pk])[case.pk]:
+            return True
+        self.require_undisturbed(case)
+        return False
+
+    def require_undisturbed(self, case: Case) -> None:
+        if case.pk and case.pk not in self.changes.undisturbed:
+            self.changes.undisturbed |= activity([case.pk])

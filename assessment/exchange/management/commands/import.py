@@ -1,0 +1,40 @@
+"""mastaba import SLUG PATH..."""
+
+from argparse import ArgumentParser
+from dataclasses import fields
+from typing import Any
+
+from assessment.campaigns.protocol import PRESETS
+from assessment.config.commands import DatabaseCommand
+from assessment.exchange.importing.actions import import_files, preview
+from assessment.exchange.importing.changes import Options
+from assessment.exchange.terminal import shown_progress
+
+
+class Command(DatabaseCommand):
+    help = "Create or extend a campaign from files, folders or archives."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("slug", help="the campaign's short name, as in its address")
+        add("paths", nargs="+", metavar="path")
+        add("--preset", choices=PRESETS, default="", help="for a new campaign; else the nearest")
+        add("--language", default="", help="of a new campaign, such as de; else en")
+        add("--name", default="", help="of a new campaign; else its short name")
+        add("--keep-whole", action="store_true", help="cut no summary to the word limit")
+        add("--peer", default="", help="who wrote the summaries that name no peer")
+        add("--models", action="store_true", help="that peer is a human, who wrote models")
+        add("--dry-run", action="store_true", help="report what would happen, and change nothing")
+
+    def handle(self, *_: Any, **given: Any) -> None:
+        slug, action = given["slug"], preview if given["dry_run"] else import_files
+        options = Options(**{field.name: given[field.name] for field in fields(Options)})
+        with shown_progress() as progress:
+            outcome = action(slug, given["paths"], options, progress)
+        if not outcome.changes_anything:
+            verdict = f"{slug} has all of this already. Nothing changed."
+        elif given["dry_run"]:
+            verdict = "This was a dry run. Nothing changed."
+        else:
+            verdict = f"Imported into {slug}. Next: mastaba export {slug} scores, or mastaba serve."
+        self.stderr.write("\n".join([*outcome.lines(), verdict]), style_func=str)

@@ -1,0 +1,77 @@
+"""Writing many rows. Their values are made ready first, so that the write lock is held briefly."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Self, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Field, Model
+from django.utils import timezone
+
+Item = TypeVar("Item")
+
+ROWS_AT_ONCE = 500
+
+
+def in_groups(items: Iterable[Item], size: int = ROWS_AT_ONCE) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while group := list(islice(remaining, size)):
+        yield group
+
+
+@dataclass(frozen=True)
+class Insertion:
+    """Unlike `bulk_create`, this keeps the creation times that rows bring along."""
+
+    rows: Sequence[Model]
+    sql: str
+    values: list[Any]
+
+    @classmethod
+    def of(cls, rows: Sequence[Model]) -> Self:
+        """The rows are of one model, and whatever they refer to is saved by now."""
+        meta, quote = rows[0]._meta, connections[DEFAULT_DB_ALIAS].ops.quote_name
+        fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+        columns = ", ".join(quote(str(field.column)) for field in fields)
+        places = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(rows))
+        sql = f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES {places}"
+        if meta.auto_field:
+            sql += f" RETURNING {quote(str(meta.auto_field.column))}"
+        return cls(rows, sql, [value for row in _values(rows, fields) for value in row])
+
+    def run(self) -> None:
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            cursor.execute(self.sql, self.values)
+            if self.rows[0]._meta.auto_field:
+                # Ids rise in the order of the rows, but SQLite may return them in any.
+                for row, (pk,) in zip(self.rows, sorted(cursor.fetchall()), strict=True):
+                    row.pk = pk
+
+
+def update(rows: Sequence[Model], names: Sequence[str]) -> None:
+    """Store some fields of rows of one model, many times faster than `bulk_update`."""
+    meta, connection = rows[0]._meta, connections[DEFAULT_DB_ALIAS]
+    fields = [field for field in meta.concrete_fields if field.name in names]
+    quote = connection.ops.quote_name
+    columns = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
+    sql = f"UPDATE {quote(meta.db_table)} SET {columns} WHERE {quote(str(meta.pk.column))} = %s"
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, list(_values(rows, [*fields, meta.pk])))
+
+
+def _values(rows: Sequence[Model], fields: Sequence[Field[Any, Any]]) -> Iterator[tuple[Any, ...]]:
+    return zip(*(_column(rows, field) for field in fields), strict=True)
+
+
+def _column(rows: Sequence[Model], field: Field[Any, Any]) -> list[Any]:
+    values = [getattr(row, field.attname) for row in rows]
+    if field.is_relation:
+        # A row may have been given what it refers to before that had an id.
+        related = (row._state.fields_cache.get(field.name) for row in rows)
+        return [to.pk if to else value for to, value in zip(related, values, strict=True)]
+    if getattr(field, "auto_now_add", False):
+        now = timezone.now()
+        values = [value or now for value in values]
+    connection = connections[DEFAULT_DB_ALIAS]
+    return [field.get_db_prep_save(value, connection) for value in values]
