@@ -1,0 +1,54 @@
+"""Creating an account, and what its holder can do with it."""
+
+from django.contrib import auth
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+
+from assessment.accounts.models import ApiToken, Person
+from scoring.errors import InputError
+
+
+def create_person(name: str, email: str, password: str, is_owner: bool = False) -> Person:
+    person = Person(name=name, email=email.lower(), is_owner=is_owner)
+    person.set_password(password)
+    try:
+        with transaction.atomic():
+            person.save()
+    except IntegrityError:
+        raise InputError(f"{person.email} has an account already. Sign in with it.") from None
+    return person
+
+
+def sign_in(request: HttpRequest, person: Person) -> None:
+    """For someone who has proved who they are by a secret link."""
+    auth.login(request, person, "django.contrib.auth.backends.ModelBackend")
+
+
+def holder_of(request: HttpRequest, email: str | None, password: str) -> Person | None:
+    """Wrong guesses count towards the lockout, as on the sign-in page."""
+    return auth.authenticate(request, username=email, password=password)
+
+
+def rename(person: Person, name: str) -> None:
+    person.name = name
+    person.save(update_fields=["name"])
+
+
+def set_password(person: Person, password: str) -> None:
+    """This ends the person's sessions, and voids their reset links."""
+    person.set_password(password)
+    person.save(update_fields=["password"])
+    person.reset_links.all().delete()
+
+
+def change_password(request: HttpRequest, person: Person, current: str, password: str) -> None:
+    if holder_of(request, person.email, current) is None:
+        raise InputError("The current password is wrong.")
+    set_password(person, password)
+    if request.session.session_key:
+        auth.update_session_auth_hash(request, person)
+
+
+def new_token(person: Person, name: str) -> tuple[ApiToken, str]:
+    token = ApiToken(person=person, name=name)
+    return token, token.issue()

@@ -1,0 +1,73 @@
+"""Getting back into an account whose password is lost."""
+
+from datetime import timedelta
+
+from axes.utils import reset as lift_lockout
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from assessment.accounts import mail
+from assessment.accounts.models import Person, ResetLink, digest
+from assessment.accounts.people import set_password
+from scoring.errors import InputError
+
+LIFETIME = timedelta(hours=24)
+PAUSE_BETWEEN_MAILS = timedelta(minutes=5)
+SPENT = "This link has been used or has expired. Ask for a new one."
+
+
+def why_not_reset(helper: Person, person: Person) -> str:
+    """Whoever holds a link can take the account, so it must open no door that they lack."""
+    if not person.email:
+        return "This assessor is only named in imported files, and has no account."
+    if helper == person:
+        return "Change your own password on your account page."
+    if helper.is_owner:
+        return ""
+    organized = helper.memberships.filter(role="organizer", active=True).values("campaign")
+    if person.is_owner or person.memberships.exclude(campaign__in=organized).exists():
+        return (
+            "This account reaches beyond the campaigns that you organize, "
+            "so only the server's owner can make a reset link for it."
+        )
+    return ""
+
+
+def new_reset_link(site: str, person: Person, helper: Person | None = None) -> str:
+    if helper and (reason := why_not_reset(helper, person)):
+        raise InputError(reason)
+    return site + reverse("reset", args=[ResetLink(person=person, made_by=helper).issue()])
+
+
+def mail_reset_link(site: str, email: str) -> None:
+    """Says nothing of whether the address has an account."""
+    if not settings.SENDS_MAIL:
+        raise InputError("This server sends no mail. Ask an organizer for a reset link.")
+    person = Person.objects.filter(email=email.lower()).first()
+    lately = timezone.now() - PAUSE_BETWEEN_MAILS
+    if person and not person.reset_links.filter(made_by=None, created_at__gt=lately).exists():
+        link = new_reset_link(site, person)
+        mail.send([mail.letter(email.lower(), "accounts/reset_mail.txt", link=link)])
+
+
+def usable_link(secret: str) -> ResetLink | None:
+    fresh = ResetLink.objects.filter(created_at__gt=timezone.now() - LIFETIME)
+    link = fresh.filter(digest=digest(secret)).first()
+    # Since it was made, the person may have joined another campaign, or its maker left this one.
+    if link and link.made_by and why_not_reset(link.made_by, link.person):
+        return None
+    return link
+
+
+@transaction.atomic
+def reset_password(secret: str, password: str) -> Person:
+    """Also revokes the API tokens, which whoever had the account before may hold."""
+    link = usable_link(secret)
+    if link is None or not link.delete()[0]:
+        raise InputError(SPENT)
+    set_password(link.person, password)
+    link.person.tokens.all().delete()
+    lift_lockout(username=link.person.email)
+    return link.person
