@@ -1,3 +1,46 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from assessment.campaigns.api import campaigns as campaigns_api
+from assessment.campaigns.api import invitations as invitations_api
+from assessment.campaigns.api import people as people_api
+from assessment.campaigns.api import reference
+from assessment.campaigns.pages import home, invitations, people, questions, settings
+
+pages = [
+    path("settings/", settings.general, name="settings"),
+    path("settings/archive/", settings.archive, name="archive-campaign"),
+    path("settings/protocol/", settings.protocol, name="protocol"),
+    path("settings/phases/", settings.phases, name="phases"),
+    path("settings/questions/", questions.questions, name="questions"),
+    path("settings/new-question/", questions.question, name="new-question"),
+    path("settings/questions/<slug:metric>/", questions.question, name="question"),
+    path("people/", people.people, name="people"),
+    path("people/<int:pk>/", people.member, name="member"),
+    path("teams/", people.teams, name="teams"),
+    path("invitations/", invitations.invite, name="invite"),
+    path("invitations/<int:pk>/", invitations.change_invitation, name="change-invitation"),
+]
+api = [
+    path("", campaigns_api.OneCampaign.as_view(), name="api-campaign"),
+    path("protocol/", campaigns_api.CampaignProtocol.as_view(), name="api-protocol"),
+    path("members/", people_api.Members.as_view(), name="api-members"),
+    path("members/<int:pk>/", people_api.Member.as_view(), name="api-member"),
+    path(
+        "members/<int:pk>/reset-link/", people_api.MemberResetLink.as_view(), name="api-reset-link"
+    ),
+    path("teams/", people_api.Teams.as_view(), name="api-teams"),
+    path("teams/<int:pk>/", people_api.OneTeam.as_view(), name="api-team"),
+    path("invitations/", invitations_api.Invitations.as_view(), name="api-invitations"),
+    path("invitations/<int:pk>/", invitations_api.OneInvitation.as_view(), name="api-invitation"),
+]
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("new/", home.create, name="create-campaign"),
+    path("join/<slug:secret>/", invitations.accept, name="invitation"),
+    path("c/<slug:slug>/", include(pages)),
+    path("api/schema/", reference.schema, name="api-schema"),
+    path("api/docs/", reference.reference, name="api-docs"),
+    path("api/join/<slug:secret>/", invitations_api.Acceptance.as_view(), name="api-join"),
+    path("api/campaigns/", campaigns_api.Campaigns.as_view(), name="api-campaigns"),
+    path("api/campaigns/<slug:slug>/", include(api)),
+]

@@ -1,0 +1,1 @@
+"""The API for creating and setting up a campaign, and for its people."""

@@ -1,0 +1,114 @@
+"""What makes a protocol usable, whoever wrote it."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, TypeVar
+
+import msgspec
+from django.conf import settings
+
+from assessment.campaigns.protocol import Protocol, Question
+from scoring import coverage
+from scoring.errors import InputError, Problem
+from scoring.formats.names import set_name
+from scoring.reports import metrics
+
+MOST_SETS = 26
+MOST_WORD_LIMITS = 20
+MOST_QUESTIONS = 50
+FURTHEST_POINT = 1_000_000
+
+_METRIC = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_COMPUTED_FAMILIES = re.compile(r"(pyramid|rouge|be-hm)(-.*)?")
+_COMPUTED = {*metrics.COVERAGE, *metrics.COUNTS, "excess-difference"}
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+def protocol_from(data: Any) -> Protocol:
+    """From JSON values. Whatever they leave out takes its default."""
+    try:
+        return msgspec.convert(data, Protocol)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(f"The protocol is not valid: {error}") from None
+
+
+def check_protocol(protocol: Protocol) -> None:
+    """Raise everything that is wrong with it at once."""
+    causes = [*_set_faults(protocol.sets), *_limit_faults(protocol.word_limits)]
+    if protocol.review_pyramids and not protocol.pyramids:
+        causes.append("Pyramids can be reviewed only if they are built.")
+    if len(protocol.questions) > MOST_QUESTIONS:
+        causes.append(f"A campaign has at most {MOST_QUESTIONS} questions.")
+    for metric in _doubled(question.metric for question in protocol.questions):
+        causes.append(f"Two questions have the metric name “{metric}”.")
+    for question in protocol.questions[:MOST_QUESTIONS]:
+        causes += _question_faults(question, protocol.grading)
+    if causes:
+        raise InputError(map(Problem, causes))
+    # A protocol that was built in Python has not met the bounds on its fields yet.
+    protocol_from(msgspec.to_builtins(protocol))
+
+
+def is_built_in(metric: str, grading: bool) -> bool:
+    return (
+        metric in _COMPUTED
+        or bool(_COMPUTED_FAMILIES.fullmatch(metric))
+        or (grading and metric in coverage.RATINGS)
+    )
+
+
+def _doubled(items: Iterable[Item]) -> list[Item]:
+    return [item for item, count in Counter(items).items() if count > 1]
+
+
+def _set_faults(labels: tuple[str, ...]) -> Iterator[str]:
+    if not 1 <= len(labels) <= MOST_SETS:
+        yield f"A topic has from 1 to {MOST_SETS} document sets."
+        return
+    if "" in labels and len(labels) > 1:
+        yield "With several document sets, each needs a label."
+    for label in labels:
+        if len(label) > 20 or not label.isprintable():
+            yield f"The set label {label[:30]!r} must be plain text of at most 20 characters."
+        elif (as_read := set_name("topic", label).set) != label:
+            yield f"In files, the set label “{label}” is read as “{as_read}”. Choose another."
+    for label in _doubled(label.casefold() for label in labels if label):
+        yield f"Two document sets have the label {label!r}."
+
+
+def _limit_faults(limits: tuple[int, ...]) -> Iterator[str]:
+    if not 1 <= len(limits) <= MOST_WORD_LIMITS:
+        yield f"A campaign has from 1 to {MOST_WORD_LIMITS} word limits; 0 stands for no limit."
+    elif not all(0 <= words <= settings.MAX_SUMMARY_WORDS for words in limits):
+        yield f"A word limit runs from 1 to {settings.MAX_SUMMARY_WORDS:,}; 0 stands for no limit."
+    else:
+        yield from (f"The word limit {words} is there twice." for words in _doubled(limits))
+
+
+def _question_faults(question: Question, grading: bool) -> Iterator[str]:
+    if _UNSTORABLE.search("".join([question.title, question.text, *question.labels])):
+        yield f"The question “{question.metric}” holds a character that cannot be stored."
+        return
+    name = f"“{question.title[:100] or question.metric}”"
+    if not _METRIC.fullmatch(question.metric) or len(question.metric) > 60:
+        yield f"The metric name of {name} must be up to 60 small letters, digits and hyphens."
+    elif is_built_in(question.metric, grading):
+        yield (
+            f"Mastaba has a score of its own called “{question.metric}”. "
+            f"Give the question {name} another metric name."
+        )
+    if not question.title.strip() or len(question.title) > 100:
+        yield f"The question {name} needs a title of at most 100 characters."
+    if len(question.text) > 2000 or any(len(label) > 100 for label in question.labels):
+        yield f"The wording of {name} can have 2,000 characters, and each label 100."
+    points = question.high - question.low + 1
+    if not -FURTHEST_POINT <= question.low < question.high <= FURTHEST_POINT:
+        yield f"The scale of {name} must run from a lower to a higher number, within a million."
+    elif len(question.labels) not in (0, 2, points):
+        yield (
+            f"The scale of {name} has {points} points but {len(question.labels)} labels. "
+            "Give none, one for each end, or one for each point."
+        )

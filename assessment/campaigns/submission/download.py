@@ -1,0 +1,95 @@
+"""What a team gets to work on: the topics, their documents and a sample run."""
+
+import io
+import json
+import tempfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from assessment.campaigns.access import Access
+from assessment.campaigns.models import Campaign, Membership, Phase, Role
+from assessment.campaigns.submission.runs import targets
+from scoring.errors import InputError
+from scoring.formats.tables import write_csv
+
+Record = dict[str, Any]
+
+
+def team_membership(access: Access) -> Membership:
+    return access.campaign.memberships.get(person=access.person, role=Role.TEAM)
+
+
+def must_agree(access: Access) -> bool:
+    return bool(access.campaign.data_agreement) and team_membership(access).agreed_at is None
+
+
+def agree(access: Access) -> None:
+    if not access.campaign.data_agreement:
+        raise InputError("This campaign has no data agreement.")
+    own = access.campaign.memberships.filter(person=access.person, role=Role.TEAM)
+    own.filter(agreed_at=None).update(agreed_at=timezone.now())
+
+
+def download(access: Access) -> FileResponse:
+    """Organizers can have it at any time, to see what teams will get."""
+    campaign = access.campaign
+    if not access.organizes:
+        if campaign.phase == Phase.PREPARATION:
+            raise PermissionDenied("The topics and documents come with the submission phase.")
+        if must_agree(access):
+            raise PermissionDenied("Accept the data agreement first.")
+    sample = _sample_run(campaign)
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        context = {"campaign": campaign, "example": sample[0] if sample else None}
+        archive.writestr("README.txt", render_to_string("submission/readme.txt", context))
+        _write_lines(archive, "topics.jsonl", _topics(campaign))
+        _write_lines(archive, "documents.jsonl", _documents(campaign))
+        _write_lines(archive, "sample-run.jsonl", sample)
+        table = io.StringIO()
+        write_csv(table, ["topic", "set", "words", "text"], (row.values() for row in sample))
+        archive.writestr("sample-run.csv", table.getvalue())
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"{campaign.slug}-topics.zip")
+
+
+def _write_lines(archive: zipfile.ZipFile, name: str, records: Iterable[Record]) -> None:
+    with archive.open(name, "w", force_zip64=True) as stream:
+        stream.writelines(f"{json.dumps(record)}\n".encode() for record in records)
+
+
+def _topics(campaign: Campaign) -> Iterator[Record]:
+    topics = campaign.topics.filter(archived=False).order_by("code")
+    for code, title, narrative in topics.values_list("code", "title", "narrative"):
+        yield {"topic": code, "title": title, "narrative": narrative}
+
+
+def _documents(campaign: Campaign) -> Iterator[Record]:
+    """Those in a set. The rest of the pool stays with the organizers."""
+    rows = (
+        campaign.documents.filter(sets__topic__in=campaign.topics.filter(archived=False))
+        .order_by("sets__topic__code", "sets__position", "date", "code")
+        .values_list("sets__topic__code", "sets__label", "code", "headline", "date", "text")
+    )
+    for topic, label, code, headline, date, text in rows.iterator(chunk_size=50):
+        yield {
+            "topic": topic,
+            "set": label,
+            "id": code,
+            "headline": headline,
+            "date": date and date.replace(tzinfo=None).isoformat(),
+            "text": text,
+        }
+
+
+def _sample_run(campaign: Campaign) -> list[Record]:
+    return [
+        target._asdict() | {"text": f"Your summary of {target.set_name} goes here."}
+        for target in targets(campaign)
+    ]
