@@ -13,17 +13,6 @@ from assessment.judging.models import Assignment, Kind, Purpose
 FIRST_SLOT_BESIDE_A_PLAN = 1000
 """The planner cannot see hidden rows, so they keep clear of the slots that it hands out."""
 _COLUMNS = ("pk", "kind", "summary", "assessor", "slot", "revision", "finished_at", "archived")
-    "pk",
-    "kind",
-    "summary",
-    "assessor",
-    "slot",
-    "revision",
-    "finished_at",
-    "archived",
-    "purpose",
-    "batch",
-]
 
 
 def activity(case_ids: Collection[int]) -> dict[int, int]:
@@ -50,9 +39,13 @@ class Work:
         if case is not self._case:
             self._case, self._rows, self._placed = case, defaultdict(list), {}
             stored = case.assignments.filter(purpose=Purpose.REGULAR) if case.pk else None
-            for row in stored.values_list(*_COLUMNS, "batch", named=True) if stored is not None else ():
+            for row in (
+                stored.values_list(*_COLUMNS, "batch", named=True) if stored is not None else ()
+            ):
                 self._rows[row.kind, row.summary].append(row)
-        return [] if summary and not summary.pk else self._rows[kind, summary.pk if summary else None]
+        if summary and not summary.pk:
+            return []
+        return self._rows[kind, summary.pk if summary else None]
 
     def earlier(self, judgment: Judgment) -> Any:
         """The assignment that this judgment became in an earlier import, if any."""
