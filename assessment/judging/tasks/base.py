@@ -46,7 +46,7 @@ class Task(ABC):
         return ""
 
     def edition(self, assignment: Assignment) -> int:
-        """A number that changes with what an unstarted assignment would be judged against."""
+        """The version of what it is judged against, where its revision does not cover that."""
         return 0
 
     @abstractmethod

@@ -42,7 +42,8 @@ class MatchPeer(Task):
 
     def edition(self, assignment: Assignment) -> int:
         current = Pyramid.objects.filter(case=assignment.case_id, state=Pyramid.State.CURRENT)
-        return current.values_list("version", flat=True).first() or 0
+        annotated = Exists(Annotation.objects.filter(assignment=assignment))
+        return current.exclude(annotated).values_list("version", flat=True).first() or 0
 
     def context(self, assignment: Assignment) -> dict[str, Any]:
         annotation = self._annotation(assignment)

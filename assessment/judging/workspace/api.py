@@ -56,7 +56,7 @@ class ItemSerializer(serializers.Serializer[Any]):
     )
     status = serializers.CharField()
     revision = serializers.IntegerField()
-    edition = serializers.IntegerField(help_text="To be sent back with the first change.")
+    edition = serializers.IntegerField(help_text="To be sent back with changes.")
     own = serializers.BooleanField()
     locked = serializers.CharField(help_text="Why it cannot be edited; empty if it can.")
     entries = serializers.DictField()
@@ -79,7 +79,7 @@ def item(assignment: Assignment, request: HttpRequest) -> dict[str, Any]:
         "place": _place(assignment),
         "status": assignment.status,
         "revision": assignment.revision,
-        "edition": 0 if assignment.started else task.edition(assignment),
+        "edition": task.edition(assignment),
         "own": own,
         "locked": saving.why_locked(assignment) if own else "This is another person's work.",
         "entries": saving.entries_of(assignment),
@@ -166,7 +166,7 @@ class Changes(APIView):
 
 def _check_edition(assignment: Assignment, seen: int) -> None:
     """A new pyramid gives started matches a new revision; this protects the unstarted ones."""
-    if seen and not assignment.started and seen != task_for(assignment.kind).edition(assignment):
+    if seen and task_for(assignment.kind).edition(assignment) not in (0, seen):
         raise saving.Conflict
 
 

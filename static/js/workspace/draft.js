@@ -14,6 +14,7 @@ import { start } from "./server.js";
  */
 
 const TYPING_MS = 1200;
+const TYPING_STEP_MS = 4000;
 
 export class Draft {
   /** Active time that no change has carried yet. */
@@ -28,7 +29,7 @@ export class Draft {
   onRefusal = () => {};
   /** The key of its latest change. */
   last = "";
-  #typed = { keys: "", at: 0 };
+  #typed = { keys: "", since: 0 };
 
   /**
    * @param {import("./types").Item} item
@@ -72,9 +73,12 @@ export class Draft {
     if (!this.#allows(wanted)) return false;
     if (!keys && !options.finish) return true;
     const goesOn = Boolean(options.typing) && keys === this.#typed.keys;
-    if (keys && !(goesOn && Date.now() - this.#typed.at < TYPING_MS)) this.undos.push(this.#inverse(changed));
-    if (keys) this.redos = [];
-    this.#typed = { keys: options.typing ? keys : "", at: Date.now() };
+    if (keys && !(goesOn && Date.now() - this.#typed.since < TYPING_STEP_MS)) {
+      this.undos.push(this.#inverse(changed));
+      this.redos = [];
+      this.#typed.since = Date.now();
+    }
+    this.#typed.keys = options.typing ? keys : "";
     this.#post(changed, options, goesOn);
     return true;
   }

@@ -14,9 +14,11 @@ export function bindField(element, draft, read, write) {
     if (field.value !== read().replace(/\r\n?/g, "\n")) field.value = read();
   };
   field.readOnly = Boolean(draft.item.locked);
-  field.oninput = () => {
+  field.oninput = (event) => {
+    const { inputType = "", data, isComposing } = /** @type {InputEvent} */ (event);
+    const typing = isComposing || (/Text|Content|Line/.test(inputType) && [...(data ?? "")].length < 2);
     // Pasted text can hold what no database can.
-    draft.change(write(field.value.toWellFormed().replaceAll("\0", "")), { typing: true });
+    draft.change(write(field.value.toWellFormed().replaceAll("\0", "")), { typing });
     refresh();
   };
   return refresh;

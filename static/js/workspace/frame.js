@@ -54,6 +54,7 @@ export function introduce({ item, title }) {
 /** @param {Draft} draft */
 export function update({ item, status, entries, undos, redos }) {
   find("#done").hidden = status !== "done";
+  find("#reopened").hidden = item.status !== "done" || status !== "open";
   find("#finish-label").textContent = status === "done" || item.locked ? "Next" : "Finish";
   tool("undo").disabled = !undos.length;
   tool("redo").disabled = !redos.length;

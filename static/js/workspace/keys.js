@@ -50,6 +50,10 @@ export function listen(commands) {
   });
 }
 
+const NOTE =
+  "While you type or have text selected, press Esc before a letter key. " +
+  "Tab moves between the parts of the screen. On a Mac, ⌘ works as Ctrl.";
+
 /** @param {Record<string, Command[]>} groups */
 export function showSheet(groups) {
   /** @param {Command} command */
@@ -60,6 +64,6 @@ export function showSheet(groups) {
   const sections = Object.entries(groups).map(([title, commands]) =>
     el("section", {}, el("h3", {}, title), el("dl", {}, ...commands.filter(({ does }) => does).flatMap(row))),
   );
-  const note = el("p", { className: "hint" }, "Tab moves between the parts of the screen. On a Mac, ⌘ works as Ctrl.");
+  const note = el("p", { className: "hint" }, NOTE);
   return ask("Keys", [el("div", { className: "key-sheet", tabIndex: 0 }, ...sections), note], []);
 }

@@ -90,6 +90,7 @@ export class Picker {
 
   /** Empty the filter. */
   reset() {
+    this.#active = undefined;
     if (!this.filter.value) return;
     this.filter.value = "";
     this.#search();

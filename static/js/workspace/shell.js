@@ -15,6 +15,7 @@ import { decide, watchOutbox } from "./trouble.js";
 /** @typedef {import("./types").Entries} Entries */
 
 const RETRY_MS = 2000;
+const SLOW_MS = 300;
 /** @type {import("./types").Screen} */
 const NO_SCREEN = { render() {}, focus() {}, commands: [] };
 
@@ -30,7 +31,7 @@ let retry = 0;
 /** @type {import("./types").Command[]} */
 const everywhere = [
   { name: "finish", keys: ["Ctrl+Enter"], anywhere: true, does: "Finish, and go on", run: () => finish() },
-  { name: "undo", keys: ["Ctrl+z"], anywhere: true, does: "Undo", run: undo },
+  { name: "undo", keys: ["Ctrl+z"], anywhere: true, does: "Undo", when: () => !find("[type=search]:focus"), run: undo },
   { name: "redo", keys: ["Ctrl+Shift+z", "Ctrl+y"], anywhere: true, does: "Redo", run: () => draft.redo() },
   { name: "previous", keys: ["["], does: "Back to the previous item", run: () => history.back() },
   { name: "skip", keys: ["]"], does: "Skip this item for now", run: () => draft.item.own && goOn(false) },
@@ -122,7 +123,9 @@ async function goOn(finished) {
   const from = draft;
   clearTimeout(retry);
   leaving = true;
+  const slow = setTimeout(() => frame.say("Fetching the next item…"), SLOW_MS);
   const answer = await supply.nextAfter(from);
+  clearTimeout(slow);
   const next = answer.status === 200 ? await supply.draftOf(answer.data).catch(() => undefined) : undefined;
   if (draft !== from) return;
   leaving = false;
@@ -145,14 +148,14 @@ async function goOn(finished) {
   }
 }
 
-/** Show the item in the address. */
-async function revisit() {
+/** Show the item in the address, or else load a page. @param {() => void} otherwise */
+async function revisit(otherwise) {
   const address = location.pathname;
   leaving = true;
   const found = await supply.fetchDraft(address.split("/")[2]).catch(() => undefined);
   if (address !== location.pathname) return;
   if (found) show(found);
-  else location.reload();
+  else otherwise();
 }
 
 /** @param {{change: import("./types").Change, receipt: import("./types").Receipt}} confirmation */
@@ -161,7 +164,9 @@ function acknowledge({ change, receipt }) {
   if (owner?.last === change.key) owner.status = receipt.status;
   frame.update(draft);
   const problems = receipt.problems.join(" ");
-  if (change.key === awaited && draft.last === awaited && receipt.status !== "open") {
+  const expected = change.key === awaited;
+  if (expected) awaited = "";
+  if (expected && draft.last === change.key && receipt.status !== "open") {
     goOn(true);
   } else if (change.body.finish && receipt.status === "open") {
     const open = { label: "Open it", run: () => location.assign(pageAddress(change.item)) };
@@ -171,11 +176,17 @@ function acknowledge({ change, receipt }) {
 }
 
 outbox.on("receipt", acknowledge);
+outbox.on("change", () => {
+  // Another tab has sent it, and got the answer.
+  if (!awaited || outbox.get(awaited)) return;
+  awaited = "";
+  frame.say("Saved. Finish once more to go on.");
+});
 outbox.on("settled", (id) => {
   supply.drafts.delete(id);
-  if (id === draft.item.id) revisit();
+  if (id === draft.item.id) revisit(() => location.assign(start.home));
 });
-addEventListener("popstate", revisit);
+addEventListener("popstate", () => revisit(() => location.reload()));
 frame.resize(0);
 draft = await supply.draftOf(start.item);
 show(draft);

@@ -65,8 +65,10 @@ export class TextView {
     this.element = el("div", { ...properties, lang: page.language.replace("_", "-") });
     holder.append(this.element, this.#spoken);
     this.element.onkeydown = (event) => this.#key(event);
-    this.element.onmousedown = ({ button }) => {
-      if (button === 0) addEventListener("mouseup", (event) => this.#release(event), { once: true });
+    // A drag often begins in the margin beside the first word.
+    /** @type {HTMLElement} */ (holder.closest(".pane")).onmousedown = ({ button, target }) => {
+      const inside = this.element.contains(/** @type {Node} */ (target));
+      if (button === 0) addEventListener("mouseup", (event) => this.#release(event, inside), { once: true });
     };
   }
 
@@ -135,13 +137,15 @@ export class TextView {
     this.element.replaceChildren(...pieces);
   }
 
-  /** @param {MouseEvent} event */
-  #release(event) {
+  /** @type {(event: MouseEvent, inside: boolean) => void} */
+  #release(event, inside) {
     const native = getSelection();
     if (!native?.rangeCount) return;
     const { startContainer, startOffset, endContainer, endOffset } = native.getRangeAt(0);
     const span = { start: this.#offset(startContainer, startOffset), end: this.#offset(endContainer, endOffset) };
+    if (!inside && span.start === span.end) return;
     native.removeAllRanges();
+    this.focus();
     const before = this.#range;
     if (!event.ctrlKey && !event.metaKey && !event.shiftKey) this.#kept = [];
     else if (before && !event.shiftKey && event.detail < 2) this.#kept.push(before);
