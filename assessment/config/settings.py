@@ -31,6 +31,8 @@ MAX_UNPACKED_BYTES = env.int("MASTABA_MAX_UNPACKED_MB", default=1024) * MEGABYTE
 MAX_UNPACKED_FILES = env.int("MASTABA_MAX_UNPACKED_FILES", default=100_000)
 MAX_DOCUMENT_BYTES = env.int("MASTABA_MAX_DOCUMENT_MB", default=5) * MEGABYTE
 MAX_SUMMARY_WORDS = env.int("MASTABA_MAX_SUMMARY_WORDS", default=10_000)
+# Each file of an upload is an open temporary file, and systems often allow only 1,024.
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
 DEBUG = False
 SECRET_KEY = env.str("MASTABA_SECRET_KEY", default="") or stored_secret(HOME / "secret-key")
@@ -173,6 +175,10 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "TaskEnum": "assessment.judging.models.Kind",
+        "PeerKindEnum": "assessment.campaigns.models.Peer.Kind",
+    },
 }
 
 # The broker only wakes workers; jobs themselves are rows in the database.
