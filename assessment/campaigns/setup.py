@@ -27,7 +27,7 @@ def create_campaign(
     """Without a slug, the campaign gets a free one made from its name."""
     check_protocol(protocol)
     check_language(language)
-    campaign = Campaign(slug=slug or _free_slug(name), name=name, language=language)
+    campaign = Campaign(slug=slug or free_slug(name), name=name, language=language)
     campaign.protocol = protocol
     try:
         with transaction.atomic():
@@ -76,7 +76,7 @@ def check_language(language: str) -> None:
         raise InputError("Give the language as a code such as en, de or pt-BR.")
 
 
-def _free_slug(name: str) -> str:
+def free_slug(name: str) -> str:
     stem = slugify(name)[:40].strip("-") or "campaign"
     taken = set(Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     slugs = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
