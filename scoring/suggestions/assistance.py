@@ -50,8 +50,7 @@ def propose(matcher: Matcher, text: str) -> list[SentenceHelp]:
     """Help for each sentence of a new peer. No guess is proposed where the assessor has decided."""
     prediction = matcher.predict(text)
     helps = []
-    for number, decisions in enumerate(matcher.earlier.find(text)):
-        earlier = decisions[0] if decisions else None
+    for number, earlier in enumerate(matcher.earlier.find(text)):
         chances = dict(zip(matcher.uids, prediction.probabilities[number].tolist(), strict=True))
         proposals = [
             Proposal(uid, parts, chances[uid], earlier=True)
@@ -90,11 +89,11 @@ def _differences(matcher: Matcher, finished: Annotation) -> list[Difference]:
     credits = credits_by_sentence(finished, set(matcher.uids), matcher.language)
     matched = matched_uids(finished)
     differences = []
-    for sentence, own, decisions in zip(
+    for sentence, own, earlier in zip(
         sentences, credits, matcher.earlier.find(finished.text), strict=True
     ):
         # Where the word limit cut either copy, the two may rightly differ.
-        if decisions and (earlier := decisions[0]).same:
+        if earlier and earlier.same:
             here = {credit.uid for credit in own} - matched_uids(matcher.judged[earlier.peer])
             there = {credit.uid for credit in earlier.credits} - matched
             if here or there:

@@ -31,47 +31,47 @@ class _Occurrence(NamedTuple):
     key: str
     peer: int
     sentence: int
-    is_last: bool
 
 
 class EarlierDecisions:
     """The sentences of the judged peers, given oldest first. Only credits for `uids` count."""
 
     def __init__(self, judged: Sequence[Annotation], uids: Container[int], language: str) -> None:
-        self._judged, self._uids, self._language = judged, uids, language
-        self._by_opening: dict[str, list[_Occurrence]] = {}
+        self._judged, self._language = judged, language
+        self._credits = [credits_by_sentence(each, uids, language) for each in judged]
+        self._latest: dict[str, _Occurrence] = {}
+        self._maybe_cut: list[_Occurrence] = []
         for peer, annotation in enumerate(judged):
-            for occurrence in self._occurrences(annotation.text, peer):
-                opening = occurrence.key[:_SHORTEST_FRAGMENT]
-                self._by_opening.setdefault(opening, []).append(occurrence)
-        self._credits: dict[int, list[list[Credit]]] = {}
+            own = [_Occurrence(key, peer, n) for n, key in enumerate(self._keys(annotation.text))]
+            # Of a sentence that stands twice in a peer, often just one copy is marked.
+            marked = [each for each in own if self._credits[peer][each.sentence]]
+            self._latest |= {each.key: each for each in own + marked}
+            self._maybe_cut += [last for last in own[-1:] if len(last.key) >= _SHORTEST_FRAGMENT]
 
-    def find(self, text: str) -> list[list[EarlierDecision]]:
-        """For each sentence of the text, its decision in each peer that had it, the best first."""
-        sentences = read(text, self._language).sentences
-        found = []
-        for new, sentence in zip(self._occurrences(text, -1), sentences, strict=True):
-            alike = self._by_opening.get(new.key[:_SHORTEST_FRAGMENT], [])
-            by_peer: dict[int, EarlierDecision] = {}
-            for old in alike:
-                # Of a sentence that stands twice in a peer, only one copy is usually marked.
-                known = by_peer.get(old.peer)
-                if (_is_repeat(new, old) or _is_repeat(old, new)) and not (known and known.credits):
-                    by_peer[old.peer] = self._carry(old, text, sentence)
-            found.append(sorted(by_peer.values(), key=_guidance, reverse=True))
-        return found
-
-    def _occurrences(self, text: str, peer: int) -> list[_Occurrence]:
-        sentences = read(text, self._language).sentences
+    def find(self, text: str) -> list[EarlierDecision | None]:
+        """For each sentence of the text, the latest decision on it, if there is one."""
+        sentences, keys = read(text, self._language).sentences, self._keys(text)
+        found = (self._recall(key, n == len(keys)) for n, key in enumerate(keys, 1))
         return [
-            _Occurrence(_key(text[part.start : part.end]), peer, number, part is sentences[-1])
-            for number, part in enumerate(sentences)
+            old and self._carry(old, text, sentence)
+            for old, sentence in zip(found, sentences, strict=True)
         ]
+
+    def _keys(self, text: str) -> list[str]:
+        return [_key(text[part.start : part.end]) for part in read(text, self._language).sentences]
+
+    def _recall(self, key: str, is_last: bool) -> _Occurrence | None:
+        """The same sentence; else one that this is the start of; else the start of this one."""
+        if key in self._latest:
+            return self._latest[key]
+        longer = []
+        if is_last and len(key) >= _SHORTEST_FRAGMENT:
+            longer = [old for old in self._latest.values() if old.key.startswith(key)]
+        shorter = [old for old in self._maybe_cut if key.startswith(old.key)]
+        return max(longer or shorter, key=lambda old: old.peer, default=None)
 
     def _carry(self, old: _Occurrence, text: str, sentence: Part) -> EarlierDecision:
         annotation = self._judged[old.peer]
-        if old.peer not in self._credits:
-            self._credits[old.peer] = credits_by_sentence(annotation, self._uids, self._language)
         there = read(annotation.text, self._language).sentences[old.sentence]
         source, target = _places(annotation.text, there), _places(text, sentence)
         credits = []
@@ -83,10 +83,6 @@ class EarlierDecisions:
                 credits.append(Credit(uid, moved))
         complete, same = len(source) >= len(target), len(source) == len(target)
         return EarlierDecision(old.peer, there, tuple(credits), complete, same)
-
-
-def _guidance(decision: EarlierDecision) -> tuple[bool, bool, int]:
-    return decision.same, decision.complete, decision.peer
 
 
 def _key(sentence: str) -> str:
@@ -104,12 +100,6 @@ def _places(text: str, sentence: Part) -> list[int]:
         for _ in character.casefold()
     ]
     return places[: len(_key(piece))]
-
-
-def _is_repeat(one: _Occurrence, other: _Occurrence) -> bool:
-    """Whether `one` is the other sentence, or what the word limit left of it."""
-    may_be_cut = one.is_last and len(one.key) >= _SHORTEST_FRAGMENT
-    return other.key.startswith(one.key) if may_be_cut else other.key == one.key
 
 
 def _length(ranges: list[tuple[int, int]]) -> int:

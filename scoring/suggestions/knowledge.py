@@ -11,6 +11,7 @@ from scoring.suggestions.words import Passage, read, substance
 
 MOST_JUDGED_WORDS = 20_000
 """Only the latest judged peers are learnt from, up to this many words, which bounds the time."""
+_LEAST_SENTENCE_WORDS = 15
 
 
 class Judged:
@@ -117,10 +118,15 @@ class Knowledge:
         return bags.times(rarity * substance(terms))
 
 
-def _latest(annotations: Sequence[Annotation], language: str) -> Sequence[Annotation]:
-    words = 0
-    for number in reversed(range(len(annotations))):
-        words += len(read(annotations[number].text, language).terms)
-        if words >= MOST_JUDGED_WORDS:
-            return annotations[number:]
-    return annotations
+def _latest(annotations: Sequence[Annotation], language: str) -> list[Annotation]:
+    latest, total = [], 0
+    for annotation in reversed(annotations):
+        words = read(annotation.text, language)
+        # Time goes by sentences as well as by words, so very short ones count for more.
+        size = max(len(words.terms), _LEAST_SENTENCE_WORDS * len(words.sentences))
+        if size <= MOST_JUDGED_WORDS:
+            total += size
+            if total > MOST_JUDGED_WORDS:
+                break
+            latest.append(annotation)
+    return latest[::-1]

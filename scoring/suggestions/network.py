@@ -14,6 +14,7 @@ from scoring.suggestions.words import Floats
 Features = dict[str, ArrayLike]
 
 FITTED = Path(__file__).with_name("fitted.json")
+_ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,13 @@ class Network:
 
     def predict(self, inputs: Floats) -> Floats:
         """Probabilities, for inputs with the features along the last axis."""
-        rows = inputs.reshape(-1, len(self.features)).clip(*self.ranges)
-        units = np.maximum(rows @ self.hidden[:-1] + self.hidden[-1], 0)
-        return logistic(units @ self.output[:-1] + self.output[-1]).reshape(inputs.shape[:-1])
+        rows = inputs.reshape(-1, len(self.features))
+        log_odds = np.empty(len(rows), np.float32)
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            block = slice(start, start + _ROWS_AT_ONCE)
+            units = rows[block].clip(*self.ranges) @ self.hidden[:-1] + self.hidden[-1]
+            log_odds[block] = np.maximum(units, 0) @ self.output[:-1] + self.output[-1]
+        return logistic(log_odds).reshape(inputs.shape[:-1])
 
 
 class Networks(NamedTuple):
@@ -70,4 +75,5 @@ def stack(features: Features, names: list[str]) -> Floats:
 
 
 def logistic(log_odds: Floats) -> Floats:
-    return np.reciprocal(np.exp(-log_odds.clip(-30, 30)) + 1)
+    odds: Floats = np.exp(log_odds.clip(-30, 30))
+    return odds / (1 + odds)

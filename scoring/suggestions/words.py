@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from zlib import crc32
 
 import numpy as np
@@ -22,7 +22,9 @@ Passage = list[int]
 
 TERM_BITS = 34
 _STEM_LETTERS = 5
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED_SOUNDS = r"\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = rf"\p{{Han}}{_UNSPACED_SOUNDS}"
+_SOUND = regex.compile(f"[{_UNSPACED_SOUNDS}]")
 _WORD = regex.compile(
     rf"([{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+)", regex.V1
 )
@@ -54,7 +56,7 @@ class Words:
         pieces = (_ASCII_WORD if text.isascii() else _WORD).split(text)
         offsets = list(accumulate(map(len, pieces)))
         self.starts, self.ends = offsets[:-1:2], offsets[1::2]
-        self.terms = list(map(term, pieces[1::2]))
+        self.terms = list(map(term, pieces[1::2] if text.isascii() else _paired(pieces)))
 
     @cached_property
     def sentences(self) -> list[Part]:
@@ -98,6 +100,13 @@ class Words:
                 number += 1
         order = sorted(overlaps, key=lambda number: -overlaps[number])
         return [number for number in order if 2 * overlaps[number] >= overlaps[order[0]]]
+
+
+def _paired(pieces: list[str]) -> Iterator[str]:
+    """The words, from gaps and words in turn. In scripts without spaces each character is a word,
+    but one that only spells a sound says little without the next."""
+    for word, gap, following in zip_longest(pieces[1::2], pieces[2::2], pieces[3::2], fillvalue=""):
+        yield word + following if not gap and _SOUND.match(word) else word
 
 
 @lru_cache(maxsize=256)

@@ -43,6 +43,11 @@ def test_the_latest_decision_wins():
     assert proposed([LESSON, revised], SINKING) == [[(ARRESTED, ["On Monday"], True)]]
 
 
+def test_of_two_copies_in_one_peer_the_marked_one_is_carried():
+    twice = judged(f"{SINKING} {SINKING}", (SANK, "sank"))
+    assert proposed([twice], SINKING) == [[(SANK, ["sank"], True)]]
+
+
 def test_a_credit_for_a_deleted_scu_is_not_carried():
     assert proposed([judged(SINKING, (99, "On Monday"))], SINKING) == [[]]
 

@@ -70,6 +70,11 @@ def test_a_selection_is_ranked_by_its_own_words_not_its_sentence():
             "票价上涨了。当地渔民救起了四十名乘客。",
         ),
         (
+            "th",
+            ["เรือข้ามฟากจมใกล้ท่าเรือ", "ชาวประมงช่วยผู้โดยสารสี่สิบคน"],
+            "ราคาตั๋วเพิ่มขึ้นเมื่อปีที่แล้ว\n\nชาวประมงท้องถิ่นช่วยผู้โดยสารสี่สิบคน",
+        ),
+        (
             "hi",
             ["नौका बंदरगाह के पास डूब गई।", "मछुआरों ने चालीस यात्रियों को बचाया।"],
             "किराया बढ़ गया। स्थानीय मछुआरों ने चालीस यात्रियों को बचाया।",
@@ -96,12 +101,13 @@ def test_a_long_summary_is_matched_to_its_end():
 
 
 def test_only_the_latest_peers_are_learnt_from_past_the_limit(monkeypatch):
-    monkeypatch.setattr(knowledge, "MOST_JUDGED_WORDS", 20)
+    monkeypatch.setattr(knowledge, "MOST_JUDGED_WORDS", 60)
     peers = [judged(PARAPHRASE, (ARRESTED, "Officers took")), judged(PEER), judged(PEER)]
     assert Matcher(PYRAMID, peers).predict(PARAPHRASE).presence[ARRESTED] < 0.2
+    assert Matcher(PYRAMID, peers[::-1][1:]).predict(PARAPHRASE).presence[ARRESTED] > 0.5
 
 
-PIECES = "ferry|sank|The|40|İß|港|😀|é|ͺ|½|,|.|!|--| | |. |\n"
+PIECES = "ferry|sank|The|40|İß|港|ก|😀|é|ͺ|½|,|.|!|--| | |. |\n"
 texts = st.lists(st.sampled_from(PIECES.split("|")), max_size=25).map("".join)
 
 
