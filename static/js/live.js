@@ -18,11 +18,28 @@ customElements.define("live-part", class extends HTMLElement {
     const page = document.hidden ? null : await currentPage();
     const fresh = page?.getElementById(this.id);
     if (page && !fresh) return location.reload();
-    // Replacing the part would take the focus from someone who is using it.
-    if (fresh && !this.contains(document.activeElement)) this.replaceWith(fresh);
-    else this.connectedCallback();
+    if (fresh) update(this, fresh);
+    if (this.isConnected) this.connectedCallback();
   }
 });
+
+/**
+ * Changes only what differs, so that the focus, a selection and a scrolled table stay as they are.
+ * @param {ChildNode} shown
+ * @param {ChildNode} fresh
+ */
+function update(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  const alike = shown.nodeName === fresh.nodeName && shown.childNodes.length === fresh.childNodes.length;
+  if (alike && shown instanceof Element && fresh instanceof Element && shown.localName !== "local-time") {
+    for (const name of shown.getAttributeNames()) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
+    for (const { name, value } of fresh.attributes) {
+      if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+    }
+    const children = [...fresh.childNodes];
+    [...shown.childNodes].forEach((child, place) => update(child, children[place] ?? child));
+  } else if (!shown.contains(document.activeElement)) shown.replaceWith(fresh);
+}
 
 /** @returns {Promise<Document | null>} null while the server is away */
 async function currentPage() {

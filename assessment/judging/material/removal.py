@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Q
 
-from assessment.campaigns.models import Campaign, Case, Document, Peer, Summary, Topic
+from assessment.campaigns.models import Case, Document, Peer, Summary, Topic
+from assessment.campaigns.setup import lock_campaign
 from assessment.judging import queue, saving
 from assessment.judging.models import Assignment, Pyramid
 from assessment.judging.models.assignment import STARTED
@@ -114,10 +115,6 @@ def _lock(thing: Material) -> None:
         saving.lock_topics(thing.case.document_set.topic_id)
     elif isinstance(thing, Peer):
         lock_campaign(thing.campaign)
-
-
-def lock_campaign(campaign: Campaign) -> None:
-    saving.lock_topics(*campaign.topics.values_list("pk", flat=True))
 
 
 def _touch(thing: Material) -> None:

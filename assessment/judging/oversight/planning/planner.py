@@ -14,14 +14,15 @@ from assessment.campaigns import jobs
 from assessment.campaigns.material import live_summaries
 from assessment.campaigns.models import Campaign, Job, Topic
 from assessment.campaigns.protocol import Protocol
+from assessment.campaigns.setup import lock_campaign
 from assessment.judging import queue, saving
 from assessment.judging.models import Assignment, Kind, Plan
 from assessment.judging.models.assignment import STARTED
+from assessment.judging.oversight import selection
 from assessment.judging.oversight.planning import staff
 from assessment.judging.oversight.planning.needs import Survey
 from assessment.judging.oversight.planning.repeats import missing_repeats
 from assessment.judging.oversight.planning.staffing import Seat, Staffing
-from assessment.judging.tasks.base import live_assignments
 from scoring.errors import InputError
 
 ROWS_AT_ONCE = 500
@@ -45,7 +46,7 @@ def set_options(
     **protocol: float,
 ) -> None:
     """Change what is given. `protocol` takes fields of the protocol, such as `overlap`."""
-    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    lock_campaign(campaign)
     try:
         campaign.protocol = msgspec.convert(campaign.protocol_data | protocol, Protocol)
     except msgspec.ValidationError as error:
@@ -117,13 +118,11 @@ def follow_up(campaign: Campaign, topic_id: int) -> None:
 
 def _take_back_conflicted(campaign: Campaign, topics: QuerySet[Topic]) -> None:
     """Free the slots that a conflict of interest, declared after planning, rules out."""
-    for team, people in staff.conflicted(campaign).items():
-        work = live_assignments().filter(topic__in=topics, assessor__in=people)
-        work = work.filter(summary__peer__team=team).exclude(STARTED)
-        if affected := set(work.values_list("topic", flat=True)):
-            with transaction.atomic():
-                saving.lock_topics(*affected)
-                work.delete()
+    work = selection.select(campaign, only="conflicted").filter(topic__in=topics).exclude(STARTED)
+    if affected := set(work.values_list("topic", flat=True)):
+        with transaction.atomic():
+            saving.lock_topics(*affected)
+            work.delete()
 
 
 def _store_topic_assessors(topics: list[Topic]) -> None:

@@ -1,0 +1,79 @@
+"""Comparing, adjudicating and restoring judgments. Their entries are at /api/assignments/."""
+
+from dataclasses import asdict
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assessment.accounts.api import received
+from assessment.campaigns.access import CampaignEndpoint
+from assessment.judging.models import Assignment
+from assessment.judging.oversight import adjudication, selection, wording
+from assessment.judging.oversight.api import serializers as shapes
+from assessment.judging.oversight.api.common import Listing
+from assessment.judging.workspace.api import ReceiptSerializer
+
+
+class SideBySideSerializer(serializers.Serializer[Any]):
+    judgments = shapes.AssignmentSerializer(many=True)
+    lines = shapes.shape_of(wording.Line)(many=True)
+
+
+class OfAssignment(CampaignEndpoint):
+    def assignment(self) -> Assignment:
+        return get_object_or_404(self.access.campaign.assignments, token=self.kwargs["token"])
+
+
+class Judgments(OfAssignment):
+    serializer_class = SideBySideSerializer
+
+    def get(self, request: Request, slug: str, token: UUID) -> Response:
+        """All judgments of the same item, side by side and in words."""
+        columns = adjudication.judgments_of(self.assignment())
+        table = {"judgments": columns, "lines": wording.side_by_side(columns)}
+        return Response(self.get_serializer(table).data)
+
+
+class Adjudication(OfAssignment):
+    @extend_schema(request=shapes.AdjudicateSerializer, responses=shapes.AdjudicatedSerializer)
+    def post(self, request: Request, slug: str, token: UUID) -> Response:
+        """Adjudicate the item, starting from this judgment."""
+        finish = received(request, shapes.AdjudicateSerializer)["finish"]
+        verdict, receipt = adjudication.adjudicate(self.assignment(), self.access.person, finish)
+        outcome = {"adjudication": verdict, "problems": receipt.problems}
+        return Response(shapes.AdjudicatedSerializer(outcome).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, token: UUID) -> Response:
+        """Archive this adjudication, so that the assessors' judgments count again."""
+        adjudication.withdraw_adjudication(self.assignment())
+        return Response(status=204)
+
+
+class History(OfAssignment, Listing):
+    serializer_class = shapes.shape_of(wording.Revision)
+
+    def rows(self) -> Any:
+        return wording.changes_of(self.assignment())
+
+    def shown(self, page: list[Any]) -> list[Any]:
+        return wording.revisions(self.assignment(), page)
+
+    @extend_schema(request=shapes.RestoreSerializer, responses=ReceiptSerializer)
+    def post(self, request: Request, slug: str, token: UUID) -> Response:
+        """Restore an earlier revision, as one more step in the history."""
+        revision = received(request, shapes.RestoreSerializer)["revision"]
+        receipt = adjudication.restore(self.assignment(), self.access.person, revision)
+        return Response(asdict(receipt))
+
+
+class ResolveFlag(OfAssignment):
+    @extend_schema(request=shapes.FlagSerializer, responses={204: None})
+    def post(self, request: Request, slug: str, token: UUID) -> Response:
+        selection.resolve_flag(self.assignment(), received(request, shapes.FlagSerializer)["flag"])
+        return Response(status=204)

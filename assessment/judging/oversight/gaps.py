@@ -1,0 +1,65 @@
+"""What a campaign still lacks, counted in SQL so that pages can ask at any size."""
+
+from collections import Counter
+
+from django.db.models import Count, Exists, F, OuterRef, Q
+
+from assessment.campaigns.material import live_cases, model_summaries
+from assessment.campaigns.models import Campaign
+from assessment.judging import versions
+from assessment.judging.models import Kind, Purpose
+from assessment.judging.oversight.planning.needs import judged_summaries, undeveloped
+from assessment.judging.tasks.base import live_assignments
+
+
+def model_counts(campaign: Campaign) -> Counter[int]:
+    """For each live case, also those without a model."""
+    counts = Counter(dict.fromkeys(live_cases(campaign).order_by().values_list("pk", flat=True), 0))
+    models = model_summaries().filter(peer__campaign=campaign, peer__kind="human")
+    for case, count in models.values_list("case").annotate(Count("pk")):
+        if case in counts:
+            counts[case] = count
+    return counts
+
+
+def unassigned(campaign: Campaign) -> dict[str, int]:
+    """For each kind of task, the items that the protocol asks for and that nobody has."""
+    protocol = campaign.protocol
+    work = live_assignments().filter(purpose=Purpose.REGULAR)
+    cases = live_cases(campaign).order_by()
+    summaries = judged_summaries(campaign).exclude(
+        case__document_set__topic__in=campaign.topics.filter(archived=True)
+    )
+
+    def lacking(kind: Kind, subject: str) -> Q:
+        return ~Q(Exists(work.filter(kind=kind, **{subject: OuterRef("pk")})))
+
+    counts: dict[str, int] = {}
+    if protocol.develop_topics:
+        topics = undeveloped(campaign.topics.filter(archived=False))
+        counts[Kind.TOPIC] = topics.filter(lacking(Kind.TOPIC, "topic")).count()
+    if protocol.write_models:
+        writing = work.filter(campaign=campaign, kind=Kind.WRITE, summary=None)
+        coming = model_counts(campaign)
+        coming.update(writing.values_list("case", flat=True))
+        counts[Kind.WRITE] = sum(max(protocol.models_per_set - n, 0) for n in coming.values())
+    if protocol.pyramids:
+        unbuilt = cases.alias(case=F("pk")).filter(~versions.has_current())
+        counts[Kind.PYRAMID] = unbuilt.filter(lacking(Kind.PYRAMID, "case")).count()
+        if protocol.review_pyramids:
+            counts[Kind.REVIEW] = cases.filter(lacking(Kind.REVIEW, "case")).count()
+        counts[Kind.MATCH] = summaries.filter(
+            lacking(Kind.MATCH, "summary"), is_model=False
+        ).count()
+    if protocol.grading:
+        segmenting = work.filter(campaign=campaign, kind=Kind.SEGMENT)
+        modelled = summaries.filter(is_model=True).exclude(case__in=segmenting.values("case"))
+        counts[Kind.SEGMENT] = modelled.values("case").distinct().count()
+        peers = summaries.filter(case__in=summaries.filter(is_model=True).values("case"))
+        peers = peers.exclude(pk__in=segmenting.values("summary"))
+        # One of each case's summaries will be its model.
+        ungraded = peers.filter(lacking(Kind.GRADE, "summary")).count()
+        counts[Kind.GRADE] = ungraded - counts[Kind.SEGMENT]
+    if protocol.questions:
+        counts[Kind.RATE] = summaries.filter(lacking(Kind.RATE, "summary")).count()
+    return {kind: count for kind, count in counts.items() if count}
