@@ -1,3 +1,20 @@
+from assessment.results.models.answers import Answer
+from assessment.results.models.releases import (
+    Release,
+    ReleasedCase,
+    ReleasedSummary,
+    ReleasedTables,
+    ReleasedTeam,
+)
 from assessment.results.models.scores import Parse, ScoreSheet
 
-__all__ = ["Parse", "ScoreSheet"]
+__all__ = [
+    "Answer",
+    "Parse",
+    "Release",
+    "ReleasedCase",
+    "ReleasedSummary",
+    "ReleasedTables",
+    "ReleasedTeam",
+    "ScoreSheet",
+]
