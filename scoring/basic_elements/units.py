@@ -18,7 +18,7 @@ _UNIT_OF: dict[str, Callable[[str, str, str], tuple[str, ...] | None]] = {
     "HM": lambda head, modifier, _: (head, modifier) if modifier != _ABSENT else None,
     "HM1": lambda head, modifier, _: (head, modifier),
     "HMR": lambda *element: element if element[2] != _ABSENT else None,
-    "HMR1": lambda *element: element if element[1] != _ABSENT else None,
+    "HMR1": lambda *element: element,
     "HMR2": lambda *element: element,
 }
 MODES = tuple(_UNIT_OF)
@@ -39,6 +39,8 @@ def read_elements(lines: Iterable[str], file: str = "") -> tuple[Element, ...]:
 
 def units(elements: Iterable[Element], mode: str, options: Options) -> list[tuple[str, ...]]:
     """What is compared under one of `MODES`."""
+    if mode == "HMR1":  # Only in this mode does the original look for "nil" before it stems.
+        elements = [element for element in elements if element[1] != _ABSENT]
     if options.stem:
         elements = [
             (_stem(head, options.exceptions), _stem(modifier, options.exceptions), relation)

@@ -16,7 +16,7 @@ from scoring.rouge.tokens import Tokens, new_vocabulary
 from scoring.rouge.weighted_lcs import rouge_w
 from scoring.rouge.words import Text
 
-_BATCH_CHARACTERS = 350_000
+_BATCH_CHARACTERS = 400_000
 # ROUGE-L and W work on the product of two lengths, so models longer than this shrink a batch.
 _MODEL_SIZE = 4000
 

@@ -21,7 +21,7 @@ Marks = tuple[Ints, Ints]
 
 _BITS = 62  # Leaves room for a carry in a signed word.
 _FULL_WORD = (1 << _BITS) - 1
-_WORD_COUNTS = (0, 1, 2, 3, 6, 12)
+_WORD_COUNTS = (0, 2, 4, 12)
 _FEW_SENTENCES = 16
 _NOTHING = np.empty(0, np.int64)
 
@@ -89,19 +89,19 @@ def lcs_positions(model: Sequence[Hashable], peer: dict[Hashable, int], length: 
 
 
 def _marks(tokens: Tokens) -> Iterator[Marks]:
-    """Peer sentences that need equally many machine words are walked together."""
+    """Peer sentences that need about as many machine words are walked together."""
     in_peer = ~tokens.pairs.is_model[tokens.text_at[tokens.sentence_bounds[:-1]]]
     words_needed = -(-tokens.sentence_lengths // _BITS) * in_peer
     words_at = words_needed[tokens.sentence_at[tokens.shared]]
     in_models = tokens.shared[(words_at == 0).nonzero()]
     singly = words_needed > _WORD_COUNTS[-1]
-    for fewer, word_count in pairwise(_WORD_COUNTS):
-        alike = (words_needed > fewer) & (words_needed <= word_count)
+    for fewer, most in pairwise(_WORD_COUNTS):
+        alike = (words_needed > fewer) & (words_needed <= most)
         if np.count_nonzero(alike) <= _FEW_SENTENCES:
             singly |= alike
         else:
-            in_peers = tokens.shared[((words_at > fewer) & (words_at <= word_count)).nonzero()]
-            yield from _mark_together(tokens, in_models, in_peers, word_count)
+            in_peers = tokens.shared[((words_at > fewer) & (words_at <= most)).nonzero()]
+            yield from _mark_together(tokens, in_models, in_peers, words_needed[alike].max())
     for sentence in singly.nonzero()[0].tolist():
         yield from _mark_singly(tokens, sentence)
 

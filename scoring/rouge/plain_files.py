@@ -1,8 +1,9 @@
 """Predictions and references without a configuration: lines, table columns or folders."""
 
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
+from itertools import count, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from scoring.errors import InputError
 from scoring.formats.files import File
@@ -10,42 +11,58 @@ from scoring.formats.sheets import cell_text, json_records
 from scoring.formats.tables import Layout, read_rows
 from scoring.rouge.evaluations import Evaluation
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
+_JSON_SUFFIXES = (".jsonl", ".json")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *_JSON_SUFFIXES)
 _HEADINGS = {
     "prediction": ("prediction", "predictions", "hypothesis", "candidate", "output", "summary"),
     "reference": ("reference", "references", "target", "gold", "highlights", "summary"),
 }
 
 
+class _Column(NamedTuple):
+    path: str
+    texts: Sequence[str]
+    ids: Sequence[str] = ()
+
+    @property
+    def has_ids(self) -> bool:
+        return len(set(self.ids) - {""}) == len(self.texts)
+
+
 def read_plain(
     predictions: Sequence[str], references: Sequence[str], sentence_separator: str | None
 ) -> list[Evaluation[str]]:
     """Each path of predictions is a system. A blank reference is no reference."""
-    columns = [_read(path, "prediction") for path in predictions]
-    paths = list(predictions)
+    columns = [_read(path, "prediction", path in references) for path in predictions]
     for path in references:
-        found = _reference_lists(path) or [_read(path, "reference")]
-        columns += found
-        paths += [path] * len(found)
-    if len({Path(path).is_dir() for path in paths}) > 1:
+        columns += _spread_lists(_read(path, "reference", path in predictions))
+    if len({Path(column.path).is_dir() for column in columns}) > 1:
         raise InputError("Give the predictions and references all as folders, or all as files.")
     systems = _system_names(predictions)
     evaluations = []
-    for item in dict.fromkeys(item for column in columns for item in column):
-        texts = [column.get(item, "") for column in columns]
+    for item, texts in _pair_up(columns).items():
         if sentence_separator:
             texts = [text.replace(sentence_separator, "\n") for text in texts]
-        if not any(map(str.strip, texts)):
-            continue
-        for path, column in zip(paths, columns, strict=True):
-            if item not in column:
-                sizes = ", ".join(map("{} has {}".format, paths, map(len, columns)))
-                raise InputError(f"has no summary {item} ({sizes})", path)
         models = [text for text in texts[len(systems) :] if text.strip()]
         if not models:
             raise InputError(f"the reference for summary {item} is empty", references[0])
         evaluations.append(Evaluation(item, dict(zip(systems, texts, strict=False)), models))
     return evaluations
+
+
+def _pair_up(columns: Sequence[_Column]) -> dict[str, list[str]]:
+    """By id if every summary has its own, else by number. What is blank in all is left out."""
+    by_id = all(column.has_ids for column in columns)
+    keyed = [
+        dict(zip(column.ids if by_id else map(str, count(1)), column.texts, strict=False))
+        for column in columns
+    ]
+    items = dict.fromkeys(item for texts in keyed for item, text in texts.items() if text.strip())
+    for column, texts in zip(columns, keyed, strict=True):
+        if missing := next((item for item in items if item not in texts), None):
+            sizes = ", ".join(f"{each.path} has {len(each.texts)}" for each in columns)
+            raise InputError(f"has no summary {missing} ({sizes})", column.path)
+    return {item: [texts[item] for texts in keyed] for item in keyed[0] if item in items}
 
 
 def _system_names(paths: Sequence[str]) -> Sequence[str]:
@@ -54,33 +71,29 @@ def _system_names(paths: Sequence[str]) -> Sequence[str]:
     return ["_".join(name.split()) for name in (stems if len(set(stems)) == len(stems) else paths)]
 
 
-def _reference_lists(path: str) -> list[dict[str, str]]:
-    """JSON's `"references": [...]` holds several references. Any other list holds sentences."""
-    if not path.lower().endswith((".jsonl", ".json")):
-        return []
-    values = [record.get("references") for _, record in json_records(File.read(path))]
-    if not any(isinstance(value, list) for value in values):
-        return []
-    rows = [value if isinstance(value, list) else [value] for value in values]
-    return [_numbered(map(cell_text, column)) for column in zip_longest(*rows)]
-
-
-def _read(path: str, role: str) -> dict[str, str]:
-    """The summaries by number or, in a folder, by file name without its extension."""
+def _read(path: str, role: str, holds_both: bool) -> _Column:
     if Path(path).is_dir():
         files = [file for file in sorted(Path(path).glob("[!.]*")) if file.is_file()]
-        by_name = {file.stem: File.read(file).text for file in files}
-        if len(by_name) < len(files):
+        column = _Column(path, [File.read(it).text for it in files], [it.stem for it in files])
+        if not column.has_ids:
             raise InputError("holds files whose names differ only in their extension", path)
-        return by_name
+        return column
     file = File.read(path)
-    if path.lower().endswith(_TABLE_SUFFIXES):
-        layout = Layout(f"table of {role}s", required=(role,), spellings=_HEADINGS)
-        texts = read_rows(file, layout, lambda row: row.text(role))
-    else:
-        texts = [line.removesuffix("\n") for line in file.lines()] if file.data else []
-    return _numbered(texts)
+    if not path.lower().endswith(_TABLE_SUFFIXES):
+        return _Column(path, list(file.lines()) if file.data else [])
+    # Asking for both roles at once keeps one column, "summary", from playing the two.
+    roles = tuple(_HEADINGS) if holds_both else (role,)
+    layout = Layout(f"table of {role}s", required=roles, optional=("id",), spellings=_HEADINGS)
+    rows = read_rows(file, layout, lambda row: (row.text(role), row.text("id")))
+    return _Column(path, [text for text, _ in rows], [name for _, name in rows])
 
 
-def _numbered(texts: Iterable[str]) -> dict[str, str]:
-    return {str(number): text for number, text in enumerate(texts, 1)}
+def _spread_lists(column: _Column) -> list[_Column]:
+    """JSON's `"references": [...]` holds several references. Any other list holds sentences."""
+    if not column.path.lower().endswith(_JSON_SUFFIXES):
+        return [column]
+    values = [record.get("references") for _, record in json_records(File.read(column.path))]
+    if not any(value and isinstance(value, list) for value in values):
+        return [column]
+    rows = [value if isinstance(value, list) else [value] for value in values]
+    return [column._replace(texts=list(map(cell_text, texts))) for texts in zip_longest(*rows)]

@@ -67,7 +67,9 @@ class Tokens:
         keys.sort()
         positions: Ints = keys & ((1 << self.position_bits) - 1)
         texts = self.text_at[positions]
-        starts, sizes = runs(keys - positions + self.pairs.first_model[texts])
+        keys -= positions
+        keys += self.pairs.first_model[texts]
+        starts, sizes = runs(keys)
         is_model = self.pairs.is_model[texts]
         on_both_sides = (is_model[starts] > is_model[starts + sizes - 1]).nonzero()[0]
         return positions[ranges(starts[on_both_sides], sizes[on_both_sides])]

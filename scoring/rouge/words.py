@@ -64,7 +64,7 @@ def terms(tokens: Iterable[str], options: Options) -> list[str]:
 
 
 def as_bytes(text: Text) -> bytes:
-    return text.encode(errors="replace") if isinstance(text, str) else text
+    return text.encode("utf-8", "replace") if isinstance(text, str) else text
 
 
 def cut(texts: list[Text], options: Options) -> list[Text]:

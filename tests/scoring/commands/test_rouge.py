@@ -167,6 +167,18 @@ def test_one_table_can_hold_the_predictions_and_the_references(write):
     assert recalls("--predictions", table, "--references", table) == [0.5]
 
 
+def test_tables_with_ids_pair_up_by_them(write):
+    predictions = write("p.csv", "id,summary\nx,a\ny,b\n")
+    references = write("r.jsonl", '{"id": "y", "summary": "b"}\n{"id": "x", "summary": "a c"}')
+    assert recalls("--predictions", predictions, "--references", references) == [0.5, 1]
+
+
+def test_one_column_is_never_scored_against_itself(write):
+    table = write("t.csv", "generated,summary\na,b\n")
+    with pytest.raises(InputError, match="no column is headed"):
+        run("--predictions", table, "--references", table)
+
+
 def test_a_json_list_of_references_holds_several_references(write):
     rows = [{"prediction": "a", "references": texts} for texts in (["a b", "a"], ["a c"])]
     table = write("t.jsonl", "\n".join(map(json.dumps, rows)))

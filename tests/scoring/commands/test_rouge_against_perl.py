@@ -64,7 +64,15 @@ def random_summary(rng, words, format, is_model):
         return rng.choice(["", "", " "]) + "".join(word + rng.choice(SPACES) for word in chosen)
 
     if format == "SIMPLE":
-        phrases = [*words, "nil", "NIL", "old men", " ".join(words[:2]), f" {words[0]}  . as "]
+        phrases = [
+            *words,
+            "nil",
+            "NIL",
+            "Nils",
+            "old men",
+            " ".join(words[:2]),
+            f" {words[0]}  . as ",
+        ]
         lines = [
             "|".join([*rng.choices(phrases, k=2), rng.choice(["of", "nil", "Running", "run"])])
             for _ in range(rng.randint(0, 40))
