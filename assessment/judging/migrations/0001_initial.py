@@ -38,9 +38,9 @@ class Migration(migrations.Migration):
                 ('assessor', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='assignments', to=settings.AUTH_USER_MODEL)),
                 ('batch', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.batch')),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='campaigns.campaign')),
-                ('case', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='campaigns.case')),
+                ('case', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='campaigns.case')),
                 ('model', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaigns.summary')),
-                ('summary', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='campaigns.summary')),
+                ('summary', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='campaigns.summary')),
                 ('topic', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='campaigns.topic')),
             ],
         ),
@@ -174,6 +174,26 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='assignment',
             index=models.Index(fields=['campaign', 'assessor', 'status', 'position'], name='judging_ass_campaig_72ca5e_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(fields=['campaign', 'status', 'topic', 'kind', 'case', 'model', 'archived', 'batch'], name='work_by_topic'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(fields=['campaign', 'assessor', 'status', 'kind', 'archived', 'batch', 'revision', 'active_seconds', 'created_at', 'changed_at', 'finished_at'], name='work_by_assessor'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(fields=['summary', 'kind', 'purpose', 'archived', 'batch'], name='work_on_summary'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(fields=['case', 'kind'], name='work_on_case'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(condition=models.Q(('flag__gt', '')), fields=['campaign', 'flag_resolved'], name='flagged_work'),
         ),
         migrations.AddConstraint(
             model_name='assignment',
