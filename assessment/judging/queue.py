@@ -1,11 +1,12 @@
 """Which work is open, and what comes next for an assessor."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Min, OuterRef
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Team
@@ -17,9 +18,20 @@ from assessment.judging.tasks.base import Assignments, live_assignments
 def open_ready(campaign: Campaign, **which: object) -> None:
     """Open the waiting assignments that now have what they need."""
     waiting = live_assignments().filter(campaign=campaign, status=Status.WAITING, **which)
-    for kind in set(waiting.values_list("kind", flat=True).distinct()):
-        ready = task_for(kind).ready(waiting.filter(kind=kind), campaign.protocol)
-        ready.update(status=Status.OPEN)
+    # Work on one case and model waits for the same thing, so one of each is asked first. That
+    # spares a large campaign both a long scan and the write lock when nothing is ready.
+    samples = defaultdict(list)
+    for _, kind, *_, pk in waiting.values_list("topic", "kind", "case", "model").annotate(
+        Min("pk")
+    ):
+        samples[kind].append(pk)
+    for kind, ids in samples.items():
+        task, protocol = task_for(kind), campaign.protocol
+        ready = task.ready(live_assignments().filter(pk__in=ids), protocol)
+        if topics := set(ready.values_list("topic", flat=True)):
+            task.ready(waiting.filter(kind=kind, topic__in=topics), protocol).update(
+                status=Status.OPEN
+            )
 
 
 def work_of(campaign: Campaign, person: Person | None) -> Assignments:

@@ -38,15 +38,23 @@ class Purpose(models.TextChoices):
     ADJUDICATION = "adjudication"
 
 
+_HIDING = ("archived", "batch")
+_PACE = ("revision", "active_seconds", "created_at", "changed_at", "finished_at")
+
+
 class Assignment(Staged):
     # The only id that an assessor sees: the row's own would betray the order of the peers.
     token = models.UUIDField(default=uuid.uuid4, unique=True)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="assignments")
     kind = models.CharField(max_length=20, choices=Kind)
     topic = models.ForeignKey(Topic, models.RESTRICT, related_name="assignments")
-    case = models.ForeignKey(Case, models.RESTRICT, null=True, related_name="assignments")
+    case = models.ForeignKey(
+        Case, models.RESTRICT, null=True, related_name="assignments", db_index=False
+    )
     # The summary that is matched, rated, graded or segmented, and the model it is graded against.
-    summary = models.ForeignKey(Summary, models.RESTRICT, null=True, related_name="assignments")
+    summary = models.ForeignKey(
+        Summary, models.RESTRICT, null=True, related_name="assignments", db_index=False
+    )
     model = models.ForeignKey(Summary, models.RESTRICT, null=True, related_name="+")
     # The same for all assignments that judge one thing; each of them fills a slot.
     item = models.CharField(max_length=80)
@@ -82,7 +90,23 @@ class Assignment(Staged):
                 name="assessor_judges_item_once",
             ),
         ]
-        indexes = [models.Index(fields=["campaign", "assessor", "status", "position"])]
+        indexes = [
+            models.Index(fields=["campaign", "assessor", "status", "position"]),
+            # These hold every column that a count over a whole campaign reads, in its order.
+            models.Index(
+                fields=["campaign", "status", "topic", "kind", "case", "model", *_HIDING],
+                name="work_by_topic",
+            ),
+            models.Index(
+                fields=["campaign", "assessor", "status", "kind", *_HIDING, *_PACE],
+                name="work_by_assessor",
+            ),
+            models.Index(fields=["summary", "kind", "purpose", *_HIDING], name="work_on_summary"),
+            models.Index(fields=["case", "kind"], name="work_on_case"),
+            models.Index(
+                fields=["campaign", "flag_resolved"], condition=Q(flag__gt=""), name="flagged_work"
+            ),
+        ]
 
     @classmethod
     def of(
