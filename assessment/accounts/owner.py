@@ -7,7 +7,7 @@ from assessment.accounts.models import OwnerLink, Person, digest
 from assessment.accounts.people import create_person
 from scoring.errors import InputError
 
-SPENT = "This link has been used, or the server was started again and printed a new one."
+SPENT = "This link has been used, or is not one that this server printed."
 
 
 def has_owner() -> bool:
@@ -15,8 +15,7 @@ def has_owner() -> bool:
 
 
 def new_owner_secret() -> str | None:
-    """A secret that replaces any earlier one, or None if the server has its owner."""
-    OwnerLink.objects.all().delete()
+    """None if the server has its owner. Earlier secrets stay good: several servers may start."""
     return None if has_owner() else OwnerLink().issue()
 
 
@@ -26,7 +25,7 @@ def owner_link(secret: str) -> QuerySet[OwnerLink]:
 
 @transaction.atomic
 def create_owner(secret: str, name: str, email: str, password: str) -> Person:
-    # Of two requests with one link, only one deletes it.
-    if not owner_link(secret).delete()[0]:
+    # Of two requests, only one deletes the links.
+    if not (owner_link(secret).exists() and OwnerLink.objects.all().delete()[0]) or has_owner():
         raise InputError(SPENT)
     return create_person(name, email, password, is_owner=True)

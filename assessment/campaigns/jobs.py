@@ -11,15 +11,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from django.db import DatabaseError, connection, transaction
+from django.conf import settings
+from django.db import Error, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
 from assessment.campaigns.models import Campaign, Job
+from assessment.config.outages import in_one_line, outage
 from scoring.errors import InputError
 
-LEASE = timedelta(seconds=20)
+LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 MAX_ATTEMPTS = 3
 UNFINISHED = (Job.Status.PENDING, Job.Status.RUNNING)
 
@@ -44,8 +46,8 @@ def enqueue(
         Job(campaign=campaign, action=name, subject=subject, revision=revision, priority=priority)
         for subject, revision in revisions.items()
     ]
-    if jobs:
-        Job.objects.bulk_create(jobs, ignore_conflicts=True)
+    Job.objects.bulk_create(jobs, ignore_conflicts=True)
+    if jobs and settings.REDIS_URL:
         # In a thread, so that no request waits for a broker that is down.
         transaction.on_commit(threading.Thread(target=wake_worker, daemon=True).start)
 
@@ -63,7 +65,7 @@ def wake_worker() -> None:
     try:
         app.send_task("run_jobs", retry=False, expires=60)
     except Exception as error:
-        log.warning("The broker is unreachable, so jobs wait: %s", error)
+        log.warning("The broker is unreachable: %s", error)
 
 
 def claimable() -> QuerySet[Job]:
@@ -82,7 +84,7 @@ def run_next(campaign: Campaign | None = None) -> bool:
     job = _claim(claimable().filter(campaign=campaign) if campaign else claimable())
     if job is None:
         return False
-    error = ""
+    error, start = "", time.monotonic()
     try:
         if job.attempts > MAX_ATTEMPTS:
             raise InputError(f"The job was interrupted {MAX_ATTEMPTS} times.")
@@ -94,8 +96,13 @@ def run_next(campaign: Campaign | None = None) -> bool:
         error = str(refusal)
     except Exception as fault:
         log.exception("Job %s (%s) failed", job.pk, job.action)
-        error = f"{type(fault).__name__}: {fault}"
-    _own(job).update(status=Job.Status.FAILED if error else Job.Status.DONE, error=error)
+        if outage(fault) and job.attempts < MAX_ATTEMPTS:
+            # Not the job's fault: it runs again when its lease has run out.
+            return True
+        error = in_one_line(fault) if outage(fault) else f"{type(fault).__name__}: {fault}"
+    status = Job.Status.FAILED if error else Job.Status.DONE
+    _own(job).update(status=status, error=error.replace("\0", ""))
+    log.info("Job %s (%s) %s in %.1f s", job.pk, job.action, status, time.monotonic() - start)
     return True
 
 
@@ -128,7 +135,7 @@ def _lease_kept(job: Job) -> Iterator[None]:
 
     def renew() -> None:
         while not ended.wait(LEASE.total_seconds() / 4):
-            with suppress(LeaseLost, DatabaseError):
+            with suppress(LeaseLost, Error):
                 hold(job)
             connection.close()
 

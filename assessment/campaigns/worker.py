@@ -2,41 +2,64 @@
 
 import logging
 import threading
-import time
+import warnings
+from contextlib import suppress
 
-from celery.signals import worker_ready
-from django.db import DatabaseError, close_old_connections
+from celery.exceptions import SecurityWarning
+from celery.signals import setup_logging, worker_shutting_down
+from django.conf import settings
+from django.db import Error, connection
 
 from assessment.campaigns import jobs
 from assessment.config.celery import app
 
-SWEEP_SECONDS = 2
+SWEEP_SECONDS = 0.5
 log = logging.getLogger(__name__)
+_working = threading.Lock()
+_stopping = threading.Event()
+
+
+def work() -> None:
+    """Run jobs until told to stop; then finish the one in hand."""
+    app.task(run_jobs, name="run_jobs")
+    # A receiver keeps Celery from setting up a log of its own.
+    setup_logging.connect(lambda **_: None, weak=False)
+    worker_shutting_down.connect(lambda **_: _stopping.set(), weak=False)
+    # Celery warns about root because of pickled messages, which it is not set to accept.
+    warnings.simplefilter("ignore", SecurityWarning)
+    threading.Thread(target=_sweep, daemon=True).start()
+    app.Worker(pool_cls="solo", concurrency=1, quiet=True, without_heartbeat=True).start()
+    _stopping.set()
+    _working.acquire()
 
 
 def run_jobs() -> None:
-    # One wake-up may stand for many jobs, which other workers can share.
-    if jobs.claimable().count() > 1:
-        jobs.wake_worker()
-    while jobs.run_next():
-        pass
+    if not _working.acquire(blocking=False):
+        return
+    try:
+        while not _stopping.is_set() and jobs.run_next():
+            pass
+    except Error:
+        log.warning("Jobs wait for the database", exc_info=True)
+    finally:
+        connection.close()
+        _working.release()
 
 
-def sweep() -> None:
+def _sweep() -> None:
     """Find the jobs whose wake-up was lost, or whose worker died."""
-    while True:
+    overdue = False
+    while not _stopping.wait(SWEEP_SECONDS):
         try:
-            close_old_connections()
-            if jobs.claimable().exists():
-                jobs.wake_worker()
-        except DatabaseError as error:
-            log.warning("The database is unreachable: %s", error)
-        time.sleep(SWEEP_SECONDS)
-
-
-def start_sweeping(**_: object) -> None:
-    threading.Thread(target=sweep, daemon=True).start()
-
-
-app.task(run_jobs, name="run_jobs")
-worker_ready.connect(start_sweeping)
+            due = jobs.claimable().exists() and not _working.locked()
+        except Error:
+            log.warning("Jobs wait for the database", exc_info=True)
+            connection.close()
+            _stopping.wait(4 * SWEEP_SECONDS)
+            continue
+        if due:
+            # If the last wake-up did not arrive the broker is down, and jobs need not wait for it.
+            threading.Thread(target=run_jobs if overdue else jobs.wake_worker, daemon=True).start()
+        overdue = due
+        with suppress(OSError):
+            (settings.HOME / "worker-alive").touch()

@@ -2,18 +2,29 @@
 
 from typing import Any
 
-from django.core.management import BaseCommand, call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand
+from django.db import DatabaseError
+
+from assessment.config.migrating import migrate
+from assessment.config.outages import in_one_line, outage
+from scoring.errors import InputError
 
 
 class DatabaseCommand(BaseCommand):
     """Brings the database up to date first, so that nobody has to know about migrations."""
 
     requires_system_checks = []
+    migrates_first = True
 
     def execute(self, *arguments: Any, **options: Any) -> Any:
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
-        return super().execute(*arguments, **options)
+        try:
+            if self.migrates_first:
+                migrate()
+            return super().execute(*arguments, **options)
+        except Exception as error:
+            if outage(error):
+                raise InputError(in_one_line(error)) from None
+            if type(error) is DatabaseError:
+                cure = "`mastaba restore` brings back a backup"
+                raise InputError(f"The database is damaged: {error}. {cure}.") from None
+            raise

@@ -1,45 +1,51 @@
 """Settings, all from the environment. With nothing set, Mastaba runs on SQLite for one machine."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
-from platformdirs import user_data_path
 
+from assessment.config import environment as env
 from assessment.config.secret import stored_secret
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
-DEMO = env.bool("MASTABA_DEMO", default=False)
-HOME = Path(env.str("MASTABA_HOME", default="") or user_data_path("mastaba")).expanduser().resolve()
-if DEMO:
-    HOME /= "demo"
-HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-
+DEMO = env.choice("MASTABA_DEMO", "false", "true") == "true"
+HOME = env.home("MASTABA_HOME", "demo" if DEMO else "")
 # The demo keeps away from the real database and queue.
-DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", default="")
-REDIS_URL = "" if DEMO else env.str("REDIS_URL", default="")
-PUBLIC_URL = env.str("MASTABA_URL", default="").rstrip("/")
+DATABASE_URL = "" if DEMO else env.url("DATABASE_URL", "postgres", "postgresql", "sqlite")
+REDIS_URL = "" if DEMO else env.url("REDIS_URL", "redis", "rediss")
+PUBLIC_URL = env.site("MASTABA_URL")
+JOB_LEASE_SECONDS = env.number("MASTABA_JOB_LEASE_SECONDS", default=20)
 
 MEGABYTE = 1024 * 1024
-MAX_UPLOAD_BYTES = env.int("MASTABA_MAX_UPLOAD_MB", default=200) * MEGABYTE
-MAX_UNPACKED_BYTES = env.int("MASTABA_MAX_UNPACKED_MB", default=1024) * MEGABYTE
-MAX_UNPACKED_FILES = env.int("MASTABA_MAX_UNPACKED_FILES", default=100_000)
-MAX_DOCUMENT_BYTES = env.int("MASTABA_MAX_DOCUMENT_MB", default=5) * MEGABYTE
-MAX_SUMMARY_WORDS = env.int("MASTABA_MAX_SUMMARY_WORDS", default=10_000)
+MAX_UPLOAD_BYTES = env.number("MASTABA_MAX_UPLOAD_MB", default=200) * MEGABYTE
+MAX_UNPACKED_BYTES = env.number("MASTABA_MAX_UNPACKED_MB", default=1024) * MEGABYTE
+MAX_UNPACKED_FILES = env.number("MASTABA_MAX_UNPACKED_FILES", default=100_000)
+MAX_DOCUMENT_BYTES = env.number("MASTABA_MAX_DOCUMENT_MB", default=5) * MEGABYTE
+MAX_SUMMARY_WORDS = env.number("MASTABA_MAX_SUMMARY_WORDS", default=10_000)
 # Each file of an upload is an open temporary file, and systems often allow only 1,024.
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
 DEBUG = False
-SECRET_KEY = env.str("MASTABA_SECRET_KEY", default="") or stored_secret(HOME / "secret-key")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("MASTABA_HOSTS", default=[])]
+SECRET_KEY = env.text("MASTABA_SECRET_KEY") or stored_secret(HOME / "secret-key")
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *env.text("MASTABA_HOSTS").replace(",", " ").split(),
+]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -59,6 +65,7 @@ INSTALLED_APPS = [
     "assessment.operations",
 ]
 MIDDLEWARE = [
+    "assessment.operations.answers.logged",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -99,18 +106,7 @@ STATIC_ROOT = ASSETS / "static"
 # Browsers ask again each time, so that no page mixes old and new scripts after an upgrade.
 WHITENOISE_MAX_AGE = 0
 
-if DATABASE_URL:
-    DATABASES = {"default": env.db_url_config(DATABASE_URL) | {"CONN_HEALTH_CHECKS": True}}
-else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-        # FULL, because "Saved" promises that a change survives a power cut.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-    }
-DATABASES["default"]["CONN_MAX_AGE"] = 600
+DATABASES = {"default": env.database(DATABASE_URL, HOME) | {"CONN_MAX_AGE": 600}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.Person"
@@ -141,7 +137,8 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 AXES_VERBOSE = False
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+# The last two ask for HSTS on subdomains and in browsers' lists, which is the domain owner's call.
+SILENCED_SYSTEM_CHECKS = ["axes.W006", "security.W005", "security.W021"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -153,10 +150,11 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-SENDS_MAIL = bool(env.str("EMAIL_URL", default=""))
+EMAIL_URL = env.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl")
+SENDS_MAIL = bool(EMAIL_URL)
 if SENDS_MAIL:
-    vars().update(env.email_url("EMAIL_URL"))
-DEFAULT_FROM_EMAIL = env.str("MASTABA_MAIL_FROM", default="mastaba@localhost")
+    vars().update(environ.Env.email_url_config(EMAIL_URL))
+DEFAULT_FROM_EMAIL = env.text("MASTABA_MAIL_FROM", default="mastaba@localhost")
 EMAIL_TIMEOUT = 10
 
 REST_FRAMEWORK = {
@@ -183,22 +181,17 @@ SPECTACULAR_SETTINGS = {
     },
 }
 
-# The broker only wakes workers; jobs themselves are rows in the database.
-CELERY_BROKER_URL = REDIS_URL or "filesystem://"
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {}
-if not REDIS_URL:
-    (HOME / "broker").mkdir(exist_ok=True)
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
-        **dict.fromkeys(
-            ["data_folder_in", "data_folder_out", "control_folder"], str(HOME / "broker")
-        ),
-        "polling_interval": 0.2,
-    }
+# The broker only wakes workers; jobs themselves are rows in the database. Without Redis, a worker
+# looks for them and wakes itself.
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 2, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.1}
+)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 TIME_ZONE = "UTC"
@@ -206,7 +199,14 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"plain": {"()": "assessment.config.logs.Formatter"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain",
+            "level": env.choice("MASTABA_LOG", "warning", "info", "error").upper(),
+        }
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"assessment": {"level": "INFO"}},
 }

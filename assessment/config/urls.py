@@ -18,3 +18,5 @@ urlpatterns = [
         "demo",
     )
 ]
+handler400 = "assessment.operations.answers.bad_request"
+handler500 = "assessment.operations.answers.server_error"

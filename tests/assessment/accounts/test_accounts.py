@@ -31,12 +31,13 @@ def reset_link(helper, person, campaign):
 
 
 def test_the_welcome_link_makes_one_owner_and_then_stops_working(db, client):
-    stale, link = (f"/welcome/{new_owner_secret()}/" for _ in range(2))
+    link, later = (f"/welcome/{new_owner_secret()}/" for _ in range(2))
     details = {"name": "Owner", "email": "Owner@Example.org", "password": PASSWORD}
-    assert client.post(stale, details).status_code == 404
+    assert client.post("/welcome/wrong/", details).status_code == 404
     assert "too common" in client.post(link, details | {"password": "1234567890"}).text
     assert client.post(link, details, follow=True).context["user"].is_owner
-    assert Client().post(link, details | {"email": "second@example.org"}).status_code == 404
+    for spent in (link, later):
+        assert Client().post(spent, details | {"email": "second@example.org"}).status_code == 404
     assert [person.email for person in Person.objects.all()] == ["owner@example.org"]
     assert new_owner_secret() is None
 

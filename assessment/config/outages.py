@@ -1,0 +1,36 @@
+"""Tells the faults that pass, such as a database restart or a full disk, from bugs."""
+
+import errno
+import sqlite3
+
+import psycopg2
+
+AWAY = "The database cannot be reached"
+BUSY = "The database is busy"
+FULL = "The server's disk is full, or cannot be written to"
+
+_SQLITE = {"BUSY": BUSY, "CANTOPEN": AWAY, "FULL": FULL, "IOERR": FULL, "READONLY": FULL}
+# By SQLSTATE, or by its class.
+_POSTGRESQL = {"53100": FULL, "58030": FULL, "08": AWAY, "57": AWAY, "40": BUSY, "53": BUSY}
+
+
+def outage(error: BaseException | None) -> str:
+    """The cause in plain words if trying again later may help, else an empty string."""
+    if error is None:
+        return ""
+    if isinstance(error, sqlite3.OperationalError):
+        return _SQLITE.get(getattr(error, "sqlite_errorname", "_").split("_")[1], "")
+    if isinstance(error, psycopg2.OperationalError | psycopg2.InterfaceError):
+        state = error.pgcode or "08"
+        return _POSTGRESQL.get(state) or _POSTGRESQL.get(state[:2], "")
+    if isinstance(error, psycopg2.Error) and error.pgcode is None and error.pgerror:
+        return AWAY
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return FULL
+    return outage(error.__cause__)
+
+
+def in_one_line(error: BaseException) -> str:
+    """An outage for the operator, with the database's own words."""
+    detail = str(error).strip().partition("\n")[0]
+    return f"{outage(error)}: {detail}"

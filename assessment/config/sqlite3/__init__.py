@@ -1,0 +1,1 @@
+"""Django's SQLite backend, with shorter waits for the write lock."""

@@ -1,0 +1,94 @@
+"""A backup of PostgreSQL is an archive of `pg_dump`."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.db import connection
+from psycopg2.extensions import make_dsn
+
+from assessment.config.migrating import whole_file
+from scoring.errors import InputError
+
+SUFFIX = ".dump"
+MAGIC = b"PGDMP"
+
+# Giving up and trying again keeps this from deadlocking with a save that is under way.
+_STOP_WRITERS = """\
+DO $$ BEGIN LOOP BEGIN
+    SET LOCAL lock_timeout = '200ms';
+    LOCK TABLE {tables} IN EXCLUSIVE MODE;
+    EXIT;
+EXCEPTION WHEN lock_not_available OR deadlock_detected THEN END; END LOOP; END $$;
+SET LOCAL lock_timeout = 0;
+"""
+# Those who wait to write have read the old data. They lose their connection, and try again.
+_DROP_TABLES = """\
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid));
+DROP TABLE {tables} CASCADE;
+"""
+
+
+def write(path: Path) -> None:
+    with whole_file(path) as draft:
+        _run("pg_dump", "--format=custom", f"--file={draft}", _database())
+
+
+def migrations_in(path: Path) -> list[tuple[str, str]]:
+    table = _run("pg_restore", "-a", "--table=django_migrations", "--file=-", path.resolve())
+    applied = re.findall(r"^\d+\t(\w+)\t(\w+)\t", table, re.MULTILINE)
+    if "campaigns" not in dict(applied):
+        raise InputError("This is not a backup of Mastaba.", str(path))
+    return applied
+
+
+def replace(path: Path, copy: Path) -> None:
+    """In one transaction, whose locks also keep the copy from missing an acknowledged change."""
+    tables = ", ".join(map(connection.ops.quote_name, connection.introspection.table_names()))
+    psql = [_program("psql"), "-Xq", "--set=ON_ERROR_STOP=1", f"--output={os.devnull}", _database()]
+    pipe = subprocess.PIPE
+    with TemporaryDirectory(dir=copy.parent) as folder:
+        _run("pg_restore", "-O", "--no-privileges", f"--file={folder}/all.sql", path.resolve())
+        with subprocess.Popen(
+            psql, stdin=pipe, stdout=pipe, stderr=pipe, text=True, cwd=folder, env=_environment()
+        ) as session:
+            assert session.stdin and session.stdout
+            locking = _STOP_WRITERS.format(tables=tables) if tables else ""
+            print(f"BEGIN;\n{locking}\\echo locked", file=session.stdin, flush=True)
+            dropping = ""
+            if session.stdout.readline() and tables:
+                write(copy)
+                dropping = _DROP_TABLES.format(tables=tables)
+            _, errors = session.communicate(f"{dropping}\\i all.sql\nCOMMIT;\nANALYZE;\n")
+    if session.returncode:
+        raise InputError(f"Nothing was restored: {errors.strip()}")
+
+
+def _run(name: str, *arguments: str | Path) -> str:
+    command = [_program(name), *arguments]
+    result = subprocess.run(command, capture_output=True, text=True, env=_environment())
+    if result.returncode:
+        raise InputError(result.stderr.strip())
+    return result.stdout
+
+
+def _program(name: str) -> str:
+    if path := shutil.which(name):
+        return path
+    raise InputError(f"{name} is missing. On Debian: apt-get install postgresql-client")
+
+
+def _database() -> str:
+    """Without the password, since other users can read a command line."""
+    given = connection.get_connection_params()
+    shown = {key: given[key] for key in given.keys() - {"password", "cursor_factory"}}
+    return f"--dbname={make_dsn(**shown)}"
+
+
+def _environment() -> dict[str, str]:
+    password = connection.settings_dict["PASSWORD"]
+    return {**os.environ, **({"PGPASSWORD": password} if password else {})}

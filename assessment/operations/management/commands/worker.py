@@ -1,0 +1,28 @@
+"""mastaba worker"""
+
+import os
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from assessment.campaigns import worker
+from assessment.config.commands import DatabaseCommand
+from assessment.operations.supervision import die_with_parent
+
+NICENESS = 10
+
+
+class Command(DatabaseCommand):
+    help = "Run background jobs, one at a time. Start as many workers as you want."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--lifeline", type=int, help=SUPPRESS)
+
+    def execute(self, *arguments: Any, **options: Any) -> Any:
+        # Assessors come first for the CPU.
+        os.nice(NICENESS)
+        if options["lifeline"]:
+            die_with_parent(options["lifeline"])
+        return super().execute(*arguments, **options)
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        worker.work()
