@@ -7,7 +7,7 @@ import `judging`, so it reaches assignments through the campaign, and names thei
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
 from assessment.campaigns.material import complete_topic
@@ -42,12 +42,13 @@ def change_protocol(campaign: Campaign, new: Protocol) -> list[str]:
     if new == old:
         return []
     work = campaign.assignments.filter(archived=False)
-    judged = work.filter(STARTED)
+    # Archived judgments count too: they can be brought back, and must mean the same then.
+    judged = campaign.assignments.filter(STARTED)
     causes = [
-        *_task_obstacles(judged, old, new),
+        *_task_obstacles(judged.filter(archived=False), old, new),
         *_question_obstacles(judged, old, new),
         *_set_obstacles(campaign, judged, old.sets, new.sets),
-        *_limit_obstacles(campaign, old.word_limits, new.word_limits),
+        *_limit_obstacles(campaign, judged, old.word_limits, new.word_limits),
     ]
     if causes:
         raise InputError(map(Problem, causes))
@@ -132,26 +133,26 @@ def _set_obstacles(
         elif label in gone and gone[label] is None:
             sets = DocumentSet.with_staged.filter(topic__campaign=campaign, label=label)
             cases = Case.with_staged.filter(document_set__in=sets)
-            if sets.filter(documents__isnull=False).exists() or _in_use(campaign, cases):
+            if sets.filter(documents__isnull=False).exists() or _in_use(cases):
                 yield f"{name} holds documents or summaries, so it cannot be removed."
 
 
-def _limit_obstacles(campaign: Campaign, old: Sequence[int], new: Sequence[int]) -> Iterator[str]:
+def _limit_obstacles(
+    campaign: Campaign, judged: QuerySet[Any], old: Sequence[int], new: Sequence[int]
+) -> Iterator[str]:
     for words, successor in _gone(old, new).items():
         name = f"The limit of {words} words" if words else "The unlimited length"
         cases = Case.with_staged.filter(campaign=campaign, words=words)
-        # Archived judgments can be brought back, and need the text that they were made on.
-        if campaign.assignments.filter(STARTED, case__in=cases).exists():
+        if judged.filter(case__in=cases).exists():
             yield f"{name} has judged work, so it cannot change."
-        elif successor is None and _in_use(campaign, cases):
+        elif successor is None and _in_use(cases):
             yield f"{name} has summaries, so it cannot be removed."
 
 
-def _in_use(campaign: Campaign, cases: QuerySet[Case]) -> bool:
+def _in_use(cases: QuerySet[Case]) -> bool:
     return (
         Summary.with_staged.filter(case__in=cases).exists()
         or cases.filter(pyramids__isnull=False).exists()
-        or campaign.assignments.filter(STARTED, case__in=cases).exists()
     )
 
 
@@ -185,10 +186,14 @@ def _reshape_limits(campaign: Campaign, old: Sequence[int], new: Sequence[int]) 
 
 
 def _cut_anew(case: Case, words: int) -> int:
-    changed = []
-    for summary in case.summaries.exclude(peer__kind=Peer.Kind.HUMAN).exclude(submitted_text=""):
-        text = cut_to_words(summary.submitted_text, words) if words else summary.submitted_text
-        if text != summary.text:
-            summary.text, summary.units = text, None
-            changed.append(summary)
-    return Summary.objects.bulk_update(changed, ["text", "units"])
+    cuttable = case.summaries.exclude(peer__kind=Peer.Kind.HUMAN).exclude(submitted_text="")
+    changed = [
+        (text, pk)
+        for pk, submitted, stored in cuttable.values_list("pk", "submitted_text", "text")
+        if (text := cut_to_words(submitted, words) if words else submitted) != stored
+    ]
+    # Plain SQL, as `bulk_update` would hold the write lock several times as long.
+    with connection.cursor() as cursor:
+        update = f"UPDATE {Summary._meta.db_table} SET text = %s, units = NULL WHERE id = %s"
+        cursor.executemany(update, changed)
+    return len(changed)

@@ -1,6 +1,7 @@
 """Creating a campaign, and changing its settings other than the protocol."""
 
 import re
+from collections.abc import Container
 from itertools import count
 from typing import Any
 
@@ -59,7 +60,10 @@ def update_campaign(campaign: Campaign, **fields: Any) -> None:
         )
     if changed.keys() & DEADLINES:
         deadlines = [fields.get(name, getattr(campaign, name)) for name in DEADLINES]
-        if (given := list(filter(None, deadlines))) != sorted(given):
+        given = list(filter(None, deadlines))
+        if not all(2000 <= deadline.year < 3000 for deadline in given):
+            raise InputError("A deadline's year must be from 2000 to 2999.")
+        if given != sorted(given):
             raise InputError("The deadlines must be in the order of their phases.")
     if "language" in changed:
         check_language(changed["language"])
@@ -79,5 +83,9 @@ def check_language(language: str) -> None:
 def free_slug(name: str) -> str:
     stem = slugify(name)[:40].strip("-") or "campaign"
     taken = set(Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    slugs = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(slug for slug in slugs if slug not in taken)
+    return first_free(stem, taken)
+
+
+def first_free(stem: str, taken: Container[str]) -> str:
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name not in taken)

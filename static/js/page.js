@@ -12,6 +12,12 @@ customElements.define("local-time", class extends HTMLElement {
   }
 });
 
+// On a narrow screen, the current tab may lie beyond the edge of its bar.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  const hidden = tab.getBoundingClientRect().right - (tab.parentElement?.getBoundingClientRect().right ?? Infinity);
+  if (hidden > 0) tab.parentElement?.scrollBy(hidden + 40, 0);
+}
+
 document.addEventListener("click", async ({ target }) => {
   const box = target instanceof HTMLButtonElement && target.closest(".copy");
   const field = box && box.querySelector("input, textarea");

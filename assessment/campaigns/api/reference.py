@@ -1,5 +1,6 @@
 """The API's OpenAPI schema, and a page that shows it without any script."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -8,6 +9,8 @@ from typing import Any, NamedTuple
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 
@@ -54,7 +57,7 @@ def _groups() -> dict[str, list[Schema]]:
 
 def _operation(method: str, path: str, operation: Schema) -> Schema:
     query = [
-        Field(it["name"], _type(it["schema"]), it.get("required", False), it.get("description", ""))
+        Field(it["name"], _type(it["schema"]), it.get("required", False), _prose(it))
         for it in operation.get("parameters", [])
         if it["in"] == "query"
     ]
@@ -63,7 +66,7 @@ def _operation(method: str, path: str, operation: Schema) -> Schema:
         parts.append(_part("Body", operation["requestBody"]))
     for status, answer in operation["responses"].items():
         parts.append(_part(f"Answer {status}", answer) | {"is_answer": True})
-    description = operation.get("description") or operation.get("summary", "")
+    description = _prose(operation)
     return {"method": method.upper(), "path": path, "description": description, "parts": parts}
 
 
@@ -72,6 +75,12 @@ def _part(title: str, message: Schema) -> Schema:
         fields = list(_fields(content.get("schema", {})))
         return {"title": title, "media_type": media_type, "fields": fields}
     return {"title": title, "media_type": "no body"}
+
+
+def _prose(described: Schema) -> str:
+    # A choice's description ends with its values, which the type lists already.
+    text = described.get("description", "").partition("* `")[0].strip()
+    return mark_safe(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def _resolved(shape: Schema) -> Schema:
@@ -89,7 +98,8 @@ def _type(shape: Schema) -> str:
     elif "items" in shape:
         name = f"list of {_type(shape['items'])}"
     else:
-        name = shape.get("format") or shape.get("type", "any")
+        kind = shape.get("type", "any")
+        name = str(shape.get("format", kind) if kind == "string" else kind)
     return f"{name} or null" if shape.get("nullable") else name
 
 
@@ -98,9 +108,7 @@ def _fields(shape: Schema, prefix: str = "") -> Iterator[Field]:
     if "items" in shape:
         yield from _fields(shape["items"], f"{prefix.rstrip('.')}[].")
     for name, inner in shape.get("properties", {}).items():
-        about = _resolved(inner)
-        # A choice's description ends with its values, which the type lists already.
-        description = about.get("description", "").partition("* `")[0].strip()
-        yield Field(prefix + name, _type(inner), name in shape.get("required", []), description)
+        required = name in shape.get("required", [])
+        yield Field(prefix + name, _type(inner), required, _prose(_resolved(inner)))
         if prefix.count(".") < DEEPEST:
             yield from _fields(inner, f"{prefix}{name}.")

@@ -1,7 +1,6 @@
 """The questions on which assessors rate a summary."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 from django import forms
@@ -18,6 +17,7 @@ from assessment.campaigns.pages.settings import saved
 from assessment.campaigns.protocol import QUALITY_QUESTIONS, STANDARD_QUESTIONS, Protocol, Question
 from assessment.campaigns.protocol_changes import change_protocol
 from assessment.campaigns.protocol_rules import is_built_in
+from assessment.campaigns.setup import first_free
 from scoring.errors import InputError
 
 SCALES = {"1-5": (1, 5), "1-10": (1, 10), "0-100": (0, 100)}
@@ -88,9 +88,7 @@ def _metric(title: str, protocol: Protocol) -> str:
     stem = slugify(title.replace("_", " "))[:45].strip("-") or "question"
     if is_built_in(stem, protocol.grading):
         stem = f"rated-{stem}"
-    taken = {question.metric for question in protocol.questions}
-    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(name for name in names if name not in taken)
+    return first_free(stem, {question.metric for question in protocol.questions})
 
 
 def _not_asked_yet(protocol: Protocol, offered: Sequence[Question]) -> list[Question]:

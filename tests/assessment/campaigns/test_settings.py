@@ -135,6 +135,12 @@ def test_a_change_that_touches_judged_work_is_refused(judged, fields, cause):
     assert judged.protocol == PRESETS["tac2008"].protocol
 
 
+def test_an_archived_answer_keeps_its_scale_too(judged):
+    judged.assignments.update(archived=True)
+    with pytest.raises(InputError, match="must stay 1 to 5"):
+        change(judged, questions=(structs.replace(READABILITY, high=7, labels=()),))
+
+
 def test_all_other_changes_stay_possible_after_judging(judged):
     reworded = structs.replace(READABILITY, text="Is it easy to read?")
     change(judged, sets=("A", "Update", "C"), questions=(reworded,), grading=True, overlap=0.5)
@@ -185,6 +191,7 @@ def test_the_api_changes_only_the_fields_it_is_given(organizer):
     [
         ("assessment", {"phase": "released"}, "when you make a release"),
         ("released", {"phase": "submission"}, "A correction is a new release"),
+        ("preparation", {"submission_deadline": "0027-01-01T12:00Z"}, "year must be"),
         ("preparation", {"language": "English"}, "such as en"),
         (
             "preparation",
