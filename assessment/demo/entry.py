@@ -9,8 +9,11 @@ from django.urls import reverse
 
 from assessment.accounts.models import Person
 from assessment.accounts.people import sign_in
-from assessment.campaigns.models import Role
+from assessment.campaigns import jobs
+from assessment.campaigns.models import Campaign, Role
 from assessment.demo import campaigns
+from assessment.results.refresh import refresh
+from assessment.results.releases.actions import start_release
 
 _FIRST_PAGE: dict[str, str] = {
     Role.ORGANIZER: "overview",
@@ -27,7 +30,17 @@ def links() -> dict[str, str]:
     """A path for each role. The first call sets the demo up."""
     if not Person.objects.exists():
         campaigns.create()
+        _release()
     return {role: reverse("demo", args=[_signer().sign(role)]) for role in Role.values}
+
+
+def _release() -> None:
+    """So that the team's link shows results. The worker adds BE afterwards."""
+    campaign = Campaign.objects.get(slug=campaigns.UPDATE_SLUG)
+    start_release(campaign, note="First results. The last topic is still being judged.")
+    jobs.run_to_end(campaign)
+    for each in Campaign.objects.all():
+        refresh(each)
 
 
 @login_not_required

@@ -1,6 +1,7 @@
 """Keeping the stored scores up to date, a case at a time."""
 
 import hashlib
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
+from django.db.models.functions import Now
 
 from assessment.campaigns import jobs
 from assessment.campaigns.material import live_cases
@@ -48,7 +50,7 @@ def refresh(campaign: Campaign) -> Progress:
     fresh = set(sheets.values_list("case", "scorer", "signature", "revision"))
     done, total, failed = 0, 0, []
     for priority, action in enumerate((score_case, score_case_slowly), start=1):
-        names = [name for name in wanted if SCORERS[name].slow == (action is score_case_slowly)]
+        names = [name for name in wanted if action_of(SCORERS[name]) is action]
         stale = {
             str(case): revision
             for case, revision in revisions.items()
@@ -81,6 +83,23 @@ def _queue(
     return failed
 
 
+def action_of(scorer: Scorer) -> jobs.Action:
+    return score_case_slowly if scorer.slow else score_case
+
+
+def under_way(campaign: Campaign, action: jobs.Action) -> bool:
+    return campaign.jobs.filter(
+        action=jobs.action_name(action), status__in=jobs.UNFINISHED
+    ).exists()
+
+
+def wait_for_scoring(job: Job) -> None:
+    """Until other workers have ended the quick scoring that was queued before this job."""
+    earlier = job.campaign.jobs.filter(action=jobs.action_name(score_case), pk__lt=job.pk)
+    while earlier.filter(status=Job.Status.RUNNING, lease_until__gt=Now()).exists():
+        time.sleep(0.05)
+
+
 def score_case(job: Job) -> None:
     _score(job, [scorer for scorer in SCORERS.values() if not scorer.slow])
 
@@ -92,8 +111,11 @@ def score_case_slowly(job: Job) -> None:
 def _score(job: Job, scorers: list[Scorer]) -> None:
     # The revision is read before the input, so a change in between leaves the sheet stale.
     case = Case.objects.select_related("campaign").filter(pk=int(job.subject)).first()
-    if case is None:
-        return
+    if case:
+        update_sheets(job, case, scorers)
+
+
+def update_sheets(job: Job, case: Case, scorers: Iterable[Scorer]) -> None:
     known = {sheet.scorer: sheet for sheet in case.sheets.defer("values")}
     updates = {}
     for scorer in scorers:

@@ -1,7 +1,7 @@
 """A campaign's stored scores, as rows of the score table."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,29 +9,58 @@ from django.db.models import QuerySet
 from assessment.campaigns.models import Campaign
 from assessment.results.models import ScoreSheet
 from assessment.results.refresh import signatures
+from scoring.reports import Dataset
 from scoring.scores import Score
 
 UPLOADED = "uploaded"
 """The scorer's name on sheets that hold outside metrics, which nothing here can recompute."""
+Sheet = tuple[str, list[Score]]
+"""A scorer's name, and what it gave one case."""
 
 
 def score_rows(campaign: Campaign, metrics: Collection[str] | None = None) -> Iterator[Score]:
     """Streams case by case, in the order of topics, sets and word limits."""
+    for _, rows in read_sheets(campaign, metrics):
+        yield from rows
+
+
+def read_sheets(
+    campaign: Campaign, metrics: Collection[str] | None = None, **which: object
+) -> Iterator[Sheet]:
     peers = _peers(campaign)
     place = ("case__document_set__topic__code", "case__document_set__label", "case__words")
     order = (place[0], "case__document_set__position", place[2], "scorer")
-    sheets = _sheets(campaign).order_by(*order).values_list(*place, "values").iterator(50)
-    for topic, label, words, values in sheets:
-        for metric in sorted(values if metrics is None else values.keys() & metrics):
-            for peer_id, value, *model in values[metric]:
-                if peer_id in peers:
-                    code, kind = peers[peer_id]
-                    yield Score(topic, label, words or None, code, kind, metric, value, *model)
+    sheets = _sheets(campaign).filter(**which).order_by(*order)
+    for topic, label, words, scorer, values in sheets.values_list(
+        *place, "scorer", "values"
+    ).iterator(50):
+        rows = [
+            Score(topic, label, words or None, *peers[peer_id], metric, value, *model)
+            for metric in sorted(values if metrics is None else values.keys() & metrics)
+            for peer_id, value, *model in values[metric]
+            if peer_id in peers
+        ]
+        yield scorer, rows
 
 
-def version(campaign: Campaign) -> str:
+def dataset(campaign: Campaign, sheets: Iterable[Sheet], unfinished: Collection[str]) -> Dataset:
+    """Each metric gets its scorer's signature, and is provisional if that scorer is unfinished."""
+    scorers: dict[str, str] = {}
+
+    def rows() -> Iterator[Score]:
+        for scorer, scores in sheets:
+            scorers.update(dict.fromkeys({score.metric for score in scores}, scorer))
+            yield from scores
+
+    data, signed = Dataset(rows()), signatures(campaign)
+    data.provisional = frozenset(metric for metric, by in scorers.items() if by in unfinished)
+    data.signatures = {metric: signed.get(by, UPLOADED) for metric, by in scorers.items()}
+    return data
+
+
+def version(campaign: Campaign, without: Collection[str] = ()) -> str:
     """Changes exactly when `score_rows` may, so that analyses can be kept until then."""
-    sheets = _sheets(campaign).order_by("pk")
+    sheets = _sheets(campaign).exclude(scorer__in=without).order_by("pk")
     state = [
         _peers(campaign),
         *sheets.values_list("case__document_set__topic__code", "fingerprint"),

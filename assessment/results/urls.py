@@ -1,12 +1,43 @@
-from django.urls import path
+from django.urls import include, path
 
+from assessment.results.analyses import api as analyses_api
+from assessment.results.analyses import pages as analyses
 from assessment.results.reference_peers import views as reference_peers
+from assessment.results.releases import api as releases_api
+from assessment.results.releases import pages as releases
+from assessment.results.releases import team_pages
 
+pages = [
+    path("reference-peers/", reference_peers.page, name="reference-peers"),
+    path("results/", analyses.analysis, name="results"),
+    path("results/<slug:name>/", analyses.analysis, name="analysis"),
+    path("results/<slug:name>/<slug:file_format>/", analyses.file, name="analysis-file"),
+    path("scored-summary/", analyses.scored_summary, name="scored-summary"),
+    path("releases/", releases.releases, name="releases"),
+    path("releases/<int:number>/", releases.decide, name="decide-release"),
+    path("team-results/", team_pages.standing, name="team-results"),
+    path("team-results/tables/", team_pages.tables, name="team-tables"),
+    path("team-results/summaries/", team_pages.summaries, name="team-summaries"),
+    path("team-results/summaries/<int:number>/", team_pages.summary, name="team-summary"),
+    path("team-results/archive/", team_pages.download, name="team-archive"),
+]
+endpoints = [
+    path(address, view.as_view(), name=f"api-{name}")
+    for address, view, name in [
+        ("reference-peers/", reference_peers.Endpoint, "reference-peers"),
+        ("results/", analyses_api.Overview, "results"),
+        ("results/<slug:name>/", analyses_api.Tables, "analysis"),
+        ("results/<slug:name>/<slug:file_format>/", analyses_api.File, "analysis-file"),
+        ("releases/", releases_api.Releases, "releases"),
+        ("releases/<int:number>/", releases_api.OneRelease, "release"),
+        ("releases/<int:number>/publish/", releases_api.Publish, "publish-release"),
+        ("team-results/", releases_api.Standing, "team-results"),
+        ("team-results/tables/", releases_api.Tables, "team-tables"),
+        ("team-results/summaries/", releases_api.Summaries, "team-summaries"),
+        ("team-results/archive/", releases_api.Archive, "team-archive"),
+    ]
+]
 urlpatterns = [
-    path("c/<slug:slug>/reference-peers/", reference_peers.page, name="reference-peers"),
-    path(
-        "api/campaigns/<slug:slug>/reference-peers/",
-        reference_peers.Endpoint.as_view(),
-        name="api-reference-peers",
-    ),
+    path("c/<slug:slug>/", include(pages)),
+    path("api/campaigns/<slug:slug>/", include(endpoints)),
 ]

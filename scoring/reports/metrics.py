@@ -21,3 +21,8 @@ COUNTS = ("scus", "repeats", "model-units", "peer-units")
 def direction(metric: str) -> int:
     """+1 where a higher score is better, -1 where a lower one is."""
     return -1 if metric in ("excess-bad", "repeats") else 1
+
+
+def is_variant(metric: str) -> bool:
+    """Whether it is the precision or F of a metric whose recall is the usual figure."""
+    return metric.startswith(("rouge-", "be-")) and metric.endswith(("-p", "-f"))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from assessment.campaigns.models import Campaign, Case
+from assessment.judging.models import Kind
 
 
 class Scored(NamedTuple):
@@ -17,6 +18,8 @@ class Scorer(ABC):
     name: ClassVar[str]
     slow: ClassVar[bool] = False
     """Slow scorers run after all others, so that most results show early."""
+    awaits: ClassVar[tuple[Kind, ...]] = ()
+    """Its metrics are provisional while work of these kinds is left."""
 
     @abstractmethod
     def signature(self, campaign: Campaign) -> str:

@@ -44,6 +44,7 @@ def _finished(case: Case, kind: Kind) -> Assignments:
 
 class Ratings(JudgmentScorer):
     name = "ratings"
+    awaits = (Kind.RATE,)
 
     def signature(self, campaign: Campaign) -> str:
         return "rating|assessors:mean" if campaign.protocol.questions else ""
@@ -58,6 +59,7 @@ class Ratings(JudgmentScorer):
 
 class Pyramids(JudgmentScorer):
     name = "pyramid"
+    awaits = (Kind.PYRAMID, Kind.REVIEW, Kind.MATCH)
 
     def signature(self, campaign: Campaign) -> str:
         method = "pyramid|score:modified|size:half-up|assessors:mean"
@@ -129,6 +131,7 @@ def _peer_metrics(scorer: PyramidScorer, uids: list[int]) -> dict[str, float | N
 
 class Coverage(JudgmentScorer):
     name = "coverage"
+    awaits = (Kind.SEGMENT, Kind.GRADE)
 
     def signature(self, campaign: Campaign) -> str:
         return "coverage|duc2001|assessors:mean" if campaign.protocol.grading else ""

@@ -209,6 +209,28 @@ def all_letters(data: Dataset, options: Options) -> Iterator[Table]:
         )
 
 
+def placings(data: Dataset, metric: str) -> Iterator[dict[str, Any]]:
+    """Each system's and baseline's place among those, by the tests of the table of means."""
+    for ranking in rankings(data, Options(metric=(metric,))):
+        panel, found = ranking.panel, ranking.comparison
+        rows = np.flatnonzero([data.kinds[peer] != "human" for peer in panel.peers])
+        verdicts, counts, means = found.verdicts[np.ix_(rows, rows)], panel.counts, ranking.means
+        uneven = bool(panel.in_order(rows).uneven)
+        for row, rank, against in zip(rows, standings(found.means[rows]), verdicts, strict=True):
+            yield ranking.part._asdict() | {
+                "metric": metric,
+                "peer": panel.peers[row],
+                "n": int(counts[row]),
+                "mean": float(means[row]),
+                "rank": int(rank),
+                "of": len(rows),
+                "better": int((against < 0).sum()),
+                "worse": int((against > 0).sum()),
+                "provisional": metric in data.provisional,
+                "uneven": uneven,
+            }
+
+
 def _lettered_rows(ranking: Ranking) -> Iterator[tuple[Any, ...]]:
     panel = ranking.panel
     return zip(panel.peers, panel.counts, ranking.means, ranking.lettered()[1], strict=True)

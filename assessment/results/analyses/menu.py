@@ -1,0 +1,78 @@
+"""The menu of analyses, and the form above each."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from assessment.results.analyses.questions import FIRST_METRIC, Outline, Question, takes_many
+from scoring.reports import CATALOGUE, OPTIONS, Table
+from scoring.reports.options import Options
+
+HEADLINES = {
+    "means": "Who is ahead, and how sure that is. A peer is a run, a baseline or a human.",
+    "side-by-side": "The ranking on each document set. Peers on one bar are not shown to differ.",
+    "letters": "Every mean and its letters in one long table, for other programs to read.",
+    "pairs": "The verdict on every pair of peers.",
+    "pair-tests": "The test behind each verdict.",
+    "head-to-head": "Two peers, topic by topic. A score leads to its summary.",
+    "ranks-by-topic": "Where one peer does well, and where badly.",
+    "averages": "Each peer's mean and rank on every metric.",
+    "macro-averages": "How far humans are ahead, and whether one set is harder than another.",
+    "power": "The smallest difference that this campaign can detect, and what more topics give.",
+    "correlations": "How closely each metric follows the assessors, over the peers' means.",
+    "correlation-differences": "Whether one metric follows the assessors better than another.",
+    "scatter": "The peers' means on any two metrics.",
+    "correlation-matrix": "How the metrics relate to each other.",
+    "judge-metric": "Whether an automatic metric could stand in for the assessors.",
+    "metric-against-metric": "Whether the best metric's lead over the others is more than chance.",
+    "discriminative-power": "How often a metric reaches the assessors' verdict on a pair of peers.",
+    "telling-sets-apart": "Whether a metric sees the gap between sets that the assessors see.",
+    "recall": "How much of the model the peers cover, from hardly (1) to completely (4).",
+    "match-and-precision": "How well the model is covered, and how much of a summary serves that.",
+    "excess": "What the sentences that cover nothing of the model are worth.",
+    "quality": "Grammaticality, cohesion and organization.",
+    "wilcoxon-matrix": "Every pair of peers, tested alone on the sets that both summarized.",
+    "wins": "How many of the Wilcoxon comparisons each peer wins.",
+    "anova": "How much of the variation in scores each factor explains.",
+    "sums-of-squares": "The variation that each factor explains, for all metrics.",
+}
+_BLANKS = {"set": "All", "words": "All"}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    many: bool
+    choices: list[tuple[str, str, bool]] | None
+    """Value, label and whether it is chosen. None for a number."""
+    given: list[str]
+
+
+def sections(outline: Outline) -> list[tuple[str, list[tuple[str, str]]]]:
+    names = [name for name in outline.analyses if name in CATALOGUE]
+    return [
+        (section, [(name, CATALOGUE[name].title) for name in run])
+        for section, run in groupby(names, lambda name: CATALOGUE[name].section)
+    ]
+
+
+def fields(question: Question, outline: Outline, tables: list[Table]) -> list[Field]:
+    analysis = CATALOGUE[question.analysis]
+    defaults = {"method": Options.method, "peers": Options.peers, **analysis.defaults}
+    if question.analysis in FIRST_METRIC:
+        defaults["metric"] = next((name for table in tables for name in table.metrics), "")
+    made = []
+    for name in analysis.options:
+        many, choices = takes_many(question.analysis, name), outline.choices.get(name)
+        if name in _BLANKS and len(choices or ()) < 2:
+            continue
+        given = question.options.get(name, [])
+        listed = None
+        if choices is not None:
+            if not many and name not in defaults:
+                choices = {"": _BLANKS.get(name, "Default"), **choices}
+            chosen = set(given or [defaults.get(name, "")])
+            listed = [(value, label, value in chosen) for value, label in choices.items()]
+        label = "Metrics" if many and name == "metric" else OPTIONS[name].label
+        made.append(Field(name, label, many, listed, given))
+    return made

@@ -1,0 +1,1 @@
+"""Tables of `scoring.reports` as parts of a page."""

@@ -1,0 +1,14 @@
+"""What a campaign's metrics mean."""
+
+from collections.abc import Iterable
+
+from assessment.campaigns.models import Campaign
+from scoring.reports.glossary import meaning
+
+
+def meanings(campaign: Campaign, metrics: Iterable[str]) -> dict[str, str]:
+    asked = {
+        one.metric: f"The assessors' rating, from {one.low} to {one.high}: {one.text or one.title}"
+        for one in campaign.protocol.questions
+    }
+    return {metric: asked.get(metric) or meaning(metric) for metric in metrics}

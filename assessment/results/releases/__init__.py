@@ -1,0 +1,1 @@
+"""Releases: frozen, numbered snapshots, from which comes all that a team sees."""

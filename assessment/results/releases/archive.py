@@ -1,0 +1,125 @@
+"""A team's archive. It is written while it is sent, so no request waits and nothing is stored."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from django.http import StreamingHttpResponse
+from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
+
+from assessment.results.releases import snapshot
+from assessment.results.releases.reading import Opened, TeamView, opened
+from scoring.formats import ducview
+from scoring.formats.score_table import write_scores
+from scoring.formats.tables import write_csv
+from scoring.pyramid import structure
+from scoring.reports import Table
+from scoring.reports.exports import html
+from scoring.scores import Score
+
+Member = tuple[str, Iterable[bytes]]
+
+
+def download(view: TeamView) -> StreamingHttpResponse:
+    name = f"{view.release.campaign.slug}-release-{view.release.number}.zip"
+    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
+    return StreamingHttpResponse(_zipped(_members(view)), "application/zip", headers=headers)
+
+
+def _members(view: TeamView) -> Iterator[Member]:
+    release = view.release
+    context = {"release": release, "team": view.team, "metrics": view.content.metrics}
+    yield "README.txt", [render_to_string("results/readme.txt", context).encode()]
+    yield "summaries.jsonl", (msgspec.json.encode(s.annotated) + b"\n" for s in _summaries(view))
+    yield "scores.csv", [_scores(view)]
+    tables = [table for metric in view.content.tabled for table in view.tables(metric)]
+    yield "tables.csv", [_long_table([table for table in tables if table.rows])]
+    yield "tables.html", [html.report(tables, f"{release.campaign.name}: release {release.number}")]
+    if release.reveal_models:
+        yield from _annotation_files(view)
+
+
+def _summaries(view: TeamView) -> Iterator[Opened]:
+    last = 0
+    while rows := list(view.summaries().filter(number__gt=last)[:100]):
+        yield from map(opened, rows)
+        last = rows[-1].number
+
+
+def _scores(view: TeamView) -> bytes:
+    stream = io.StringIO()
+    scores = (
+        Score(s.case.topic, s.case.set, s.case.words, s.peer, "system", x.metric, x.value, x.model)
+        for s in _summaries(view)
+        for x in s.content.scores
+    )
+    write_scores(scores, stream)
+    return stream.getvalue().encode()
+
+
+def _long_table(tables: list[Table]) -> bytes:
+    stream = io.StringIO()
+    keys = [column.key for column in tables[0].columns] if tables else []
+    rows = (
+        [table.metrics[0], *table.parts[0], *row, table.signature]
+        for table in tables
+        for row in table.rows
+    )
+    write_csv(stream, ["metric", "set", "words", *keys, "signature"], rows)
+    return stream.getvalue().encode()
+
+
+def _annotation_files(view: TeamView) -> Iterator[Member]:
+    for summary in _summaries(view):
+        stem = re.sub(r"[^\w-]", "_", summary.case.name) + f".M.{summary.case.words or 0}.A"
+        for place, reading in enumerate(summary.content.readings, start=1):
+            pyramid = _plain_pyramid(summary.case.pyramids[reading.pyramid])
+            matches = (structure.Match(hit.uid, _contributors(hit.places)) for hit in reading.hits)
+            annotation = structure.Annotation(reading.text, tuple(matches))
+            names = [f"{stem}.{model.author}" for model in pyramid.models]
+            # The folder keeps apart two topics whose names differ only in punctuation.
+            name = f"pan/{summary.number}-{place}/{stem}.{summary.peer}.pan"
+            yield name, [ducview.write_annotation(pyramid, annotation, names)]
+
+
+def _plain_pyramid(pyramid: snapshot.PyramidVersion) -> structure.Pyramid:
+    models = (structure.Model(model.author, model.text) for model in pyramid.models)
+    scus = (structure.SCU(s.uid, s.label, _contributors(s.contributors)) for s in pyramid.scus)
+    return structure.Pyramid(tuple(models), tuple(scus))
+
+
+def _contributors(places: list[list[snapshot.Span]]) -> tuple[structure.Contributor, ...]:
+    return tuple(
+        structure.Contributor(tuple(structure.Part(s.start, s.end, s.model) for s in place))
+        for place in places
+    )
+
+
+class _Outlet(io.RawIOBase):
+    """Takes what the zip writer writes, until it is drained."""
+
+    def __init__(self) -> None:
+        self.held = bytearray()
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        self.held += data
+        return len(data)
+
+    def drain(self) -> bytes:
+        held, self.held = self.held, bytearray()
+        return bytes(held)
+
+
+def _zipped(members: Iterable[Member]) -> Iterator[bytes]:
+    outlet = _Outlet()
+    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, chunks in members:
+            with archive.open(name, "w") as member:
+                for chunk in chunks:
+                    member.write(chunk)
+                    if outlet.held:
+                        yield outlet.drain()
+    yield outlet.drain()

@@ -1,0 +1,147 @@
+"""The shapes that a release is stored in. Tables have theirs in `results.stored_tables`.
+
+A release must stay readable by every later version of Mastaba. So a field is only ever added, with
+a default; any other change needs a new FORMAT and a migration of the stored rows.
+
+What an organizer has not revealed is not in these rows at all. Peers go by their ids in the
+anonymous tables, and offsets count code points.
+"""
+
+from dataclasses import dataclass, field
+
+FORMAT = 1
+
+
+@dataclass
+class Span:
+    start: int
+    end: int
+    model: int = 0
+    """In a pyramid, the place of the model whose text it lies in."""
+
+
+@dataclass
+class ContentUnit:
+    uid: int
+    label: str
+    weight: int
+    contributors: list[list[Span]] = field(default_factory=list)
+    """Only where the models are revealed."""
+
+
+@dataclass
+class ModelText:
+    author: str
+    text: str
+
+
+@dataclass
+class PyramidVersion:
+    scus: list[ContentUnit]
+    models: list[ModelText] = field(default_factory=list)
+    """Only where the models are revealed."""
+
+
+@dataclass
+class CaseContent:
+    topic: str
+    set: str
+    words: int | None
+    title: str
+    pyramids: dict[str, PyramidVersion]
+    """By version. Nearly always there is one."""
+    models: list[ModelText]
+    """Only where the models are revealed."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.topic}-{self.set}" if self.set else self.topic
+
+
+@dataclass
+class Hit:
+    uid: int
+    places: list[list[Span]]
+    """Each time that the summary tells the SCU, in one or more parts."""
+
+
+@dataclass
+class Reading:
+    """One assessor's matches of a summary."""
+
+    pyramid: str
+    text: str
+    hits: list[Hit]
+
+
+@dataclass
+class SummaryScore:
+    metric: str
+    value: float
+    model: str = ""
+
+
+@dataclass
+class SummaryContent:
+    text: str | None
+    scores: list[SummaryScore]
+    readings: list[Reading]
+
+
+@dataclass
+class OwnRun:
+    peer: str
+    name: str
+    priority: int
+
+
+@dataclass
+class Placing:
+    """Where a run stands on one metric, set and word limit."""
+
+    metric: str
+    set: str
+    words: int | None
+    peer: str
+    n: int
+    mean: float
+    rank: int
+    of: int
+    """The rank is among this many runs and baselines, without humans."""
+    better: int
+    worse: int
+    """How many of those are significantly better, and significantly worse."""
+    provisional: bool
+    uneven: bool
+    """Whether the peers were judged on different topics."""
+
+
+@dataclass
+class MissedUnit:
+    case: str
+    words: int | None
+    label: str
+    weight: int
+    missed_by: list[str]
+    """The team's runs that lack it."""
+    found_by_others: int
+    others: int
+    """How many of the other judged runs have it, and how many those are."""
+    summary: int
+    """The number of a summary that lacks it."""
+
+
+@dataclass
+class TeamContent:
+    name: str = ""
+    runs: list[OwnRun] = field(default_factory=list)
+    placings: list[Placing] = field(default_factory=list)
+    missed: list[MissedUnit] = field(default_factory=list)
+
+
+@dataclass
+class ReleaseContent:
+    metrics: list[tuple[str, str]] = field(default_factory=list)
+    """In order, each with its meaning."""
+    tabled: list[str] = field(default_factory=list)
+    """The metrics that have tables: all but the counts."""

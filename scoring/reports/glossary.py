@@ -1,0 +1,46 @@
+"""What each of Mastaba's own metrics means, in one sentence."""
+
+_OVERLAPS = {
+    "rouge-1": "words",
+    "rouge-2": "pairs of neighbouring words",
+    "rouge-su4": "words, and pairs of words with up to four between them,",
+    "be-hm": "head-modifier pairs (Basic Elements)",
+}
+_MEANINGS = {
+    "pyramid": "The weight of the facts (SCUs) that the summary tells, as a share of the most that "
+    "a summary of the models' average size could tell.",
+    "pyramid-jk": "The pyramid score: how much of the important content a summary tells. It is "
+    "averaged over leaving out each model in turn, so that humans and systems can be compared.",
+    "scus": "How many different facts (SCUs) of the pyramid the summary tells.",
+    "repeats": "How often the summary tells a fact (SCU) again.",
+    "precision": "The share of the summary's sentences that cover some unit of the model.",
+    "degree-of-match": "The mean grade of the model's units, from 0 (not covered) to 4.",
+    "model-units": "How many units the model has.",
+    "peer-units": "How many units (sentences) the summary has.",
+    "excess-good": "Of the sentences that cover nothing, how many belong in the model; 0 to 4.",
+    "excess-related": "Of the sentences that cover nothing, how many are related; 0 to 4.",
+    "excess-bad": "Of the sentences that cover nothing, how many are unrelated; 0 to 4. "
+    "Lower is better.",
+    "excess-difference": "excess-good minus excess-bad.",
+    **{
+        quality: f"The assessors' rating of {quality}, from 0 to 4."
+        for quality in ("grammaticality", "cohesion", "organization")
+    },
+    **{
+        f"recall-{grade}": f"The share of the model's units with a grade of at least {grade}."
+        for grade in range(1, 5)
+    },
+    **{
+        metric + suffix: meaning
+        for metric, units in _OVERLAPS.items()
+        for suffix, meaning in {
+            "": f"Recall: the share of the models' {units} that the summary has too.",
+            "-p": f"Precision: the share of the summary's {units} that the models have too.",
+            "-f": f"The harmonic mean of {metric} and {metric}-p.",
+        }.items()
+    },
+}
+
+
+def meaning(metric: str) -> str:
+    return _MEANINGS.get(metric, "Uploaded by the organizer; not computed by Mastaba.")
