@@ -15,10 +15,10 @@ from assessment.campaigns.members import run_name
 from assessment.campaigns.models import Campaign, Case, Peer, Phase, Submission, Summary, Team
 from assessment.campaigns.setup import lock_campaign
 from assessment.campaigns.uploads import limits
-from scoring.errors import InputError
+from scoring.errors import InputError, Problem
 from scoring.formats.evaluation import Target
 from scoring.formats.files import File
-from scoring.formats.importing import read_run
+from scoring.formats.importing.run import Run, RunRefused, read_run
 from scoring.text import cut_to_words
 
 # Above the small numbers that imported runs and baselines tend to have.
@@ -82,12 +82,19 @@ def check_run(access: Access, file: File) -> Checked:
     expected = targets(access.campaign)
     if not expected:
         raise InputError("The campaign has no topics yet, so there is nothing to summarize.")
-    run = read_run([file], expected, limits())
-    cuts = [
+    try:
+        run = read_run([file], expected, limits())
+    except RunRefused as refusal:
+        cuts = [Problem(f"allowed, but will be cut: {cut}") for cut in _cuts(refusal.run)]
+        raise InputError([*refusal.problems, *cuts]) from None
+    return Checked(run.summaries, _cuts(run), run.report.lines()[1:])
+
+
+def _cuts(run: Run) -> list[str]:
+    return [
         f"{target.set_name} has {words:,} words; the first {target.words:,} count."
         for target, words in run.over_the_limit().items()
     ]
-    return Checked(run.summaries, cuts, run.report.lines()[1:])
 
 
 def submit_run(access: Access, team: Team, priority: int, file: File) -> Submission:

@@ -32,6 +32,14 @@ class Run:
         return {target: n for target, n in counts.items() if target.words and n > target.words}
 
 
+class RunRefused(InputError):
+    """Its `run` holds the summaries that could be read."""
+
+    def __init__(self, error: InputError, run: Run) -> None:
+        super().__init__(error.problems)
+        self.run = run
+
+
 def read_run(
     sources: Iterable[Source], expected: Collection[Target], limits: Limits = DEFAULT_LIMITS
 ) -> Run:
@@ -48,7 +56,10 @@ def read_run(
         for target in expected:
             if target not in reader.places:
                 reader.problems.add(f"the summary for {target} is missing")
-    reader.problems.raise_any()
+    try:
+        reader.problems.raise_any()
+    except InputError as error:
+        raise RunRefused(error, reader.run) from None
     if not reader.places:
         raise InputError("The run holds no summaries.")
     reader.run.report.taken = {"summaries": len(reader.run.summaries)}

@@ -99,6 +99,7 @@ def test_every_problem_is_listed_at_once_and_nothing_is_stored(campaign, team, s
         "run.csv, line 4: the campaign asks for no summary of T9-A",
         "run.csv, line 5: the summary for T1-B at 100 words is empty",
         "the summary for T2-B at 100 words is missing",
+        "allowed, but will be cut: T2-A has 120 words; the first 100 count.",
     ]
     assert not team.peers.exists()
 
