@@ -12,28 +12,29 @@ from benchmarks.duc_sets import data_folder
 from scoring.formats.files import File
 from scoring.formats.report import Report
 from scoring.formats.sacrerouge import read_sacrerouge
+from scoring.pyramid.score import PyramidScorer
 from scoring.pyramid.structure import SCU, Contributor, Pyramid
 from scoring.suggestions import (
+    Matcher,
     likely_duplicates,
     likely_peer_units,
     scus_for_selection,
     similar_spans,
 )
+from scoring.suggestions.auto import auto_score
 from scoring.suggestions.words import overlap, read
 
 
 def existing_scu(pyramid: Pyramid) -> list[bool]:
     """With the last model still to do, is the SCU of each of its contributors in the first five?"""
     last = len(pyramid.models) - 1
-    others = {scu.uid: [c for c in scu.contributors if c.model != last] for scu in pyramid.scus}
-    unfinished = replace(
-        pyramid, scus=tuple(_scu(pyramid, uid, own) for uid, own in others.items() if own)
-    )
+    unfinished = replace(pyramid, scus=_without_last_model(pyramid).scus)
+    uids = {scu.uid for scu in unfinished.scus}
     return [
         scu.uid in dict(scus_for_selection(unfinished, contributor.parts)[:5])
         for scu in pyramid.scus
         for contributor in scu.contributors
-        if contributor.model == last and others[scu.uid]
+        if contributor.model == last and scu.uid in uids
     ]
 
 
@@ -81,6 +82,21 @@ def peer_units(pyramid: Pyramid) -> tuple[int, int, int]:
     return right, sum(map(len, hints)), sum(map(len, covering))
 
 
+def new_wording(pyramid: Pyramid) -> tuple[float, float]:
+    """The last model's score against the others: the assessor's, and `pyramid-auto`."""
+    last, others = len(pyramid.models) - 1, _without_last_model(pyramid)
+    uids = [scu.uid for scu in pyramid.scus if any(c.model == last for c in scu.contributors)]
+    auto = auto_score(Matcher(others), pyramid.models[last].text)
+    return PyramidScorer.of(others).modified(uids), auto
+
+
+def _without_last_model(pyramid: Pyramid) -> Pyramid:
+    last = len(pyramid.models) - 1
+    kept = {scu.uid: [c for c in scu.contributors if c.model != last] for scu in pyramid.scus}
+    scus = (_scu(pyramid, uid, own) for uid, own in kept.items() if own)
+    return Pyramid(pyramid.models[:last], tuple(scus))
+
+
 def _scu(pyramid: Pyramid, uid: int, contributors: Sequence[Contributor]) -> SCU:
     return SCU(uid, _text(pyramid, contributors[0]), tuple(contributors))
 
@@ -103,6 +119,8 @@ def report(pyramids: Sequence[Pyramid]) -> None:
     print(f"| Similar spans | {_found_and_right(list(map(other_models, pyramids)))} |")
     print(f"| Duplicate SCUs | {split:.0%} found; {intact:.1f} pairs in a finished pyramid |")
     print(f"| Peer units for a model unit | {_found_and_right(list(map(peer_units, pyramids)))} |")
+    human, auto = map(fmean, zip(*map(new_wording, pyramids), strict=True))
+    print(f"| A human's summary, no peer judged | pyramid {human:.2f}, pyramid-auto {auto:.2f} |")
 
 
 if __name__ == "__main__":

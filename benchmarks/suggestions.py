@@ -3,6 +3,7 @@
 Each task is tested with networks fitted on the other task alone.
 """
 
+import gc
 import random
 import time
 from collections import Counter
@@ -181,6 +182,12 @@ def print_table(columns: dict[str, Column]) -> None:
 
 def main() -> None:
     sets = {task: duc2007.load(task) for task in duc2007.TASKS}
+    # Otherwise collecting garbage among all of the loaded data would be timed too.
+    gc.freeze()
+    _, pyramid, peers = sets["update"][0]
+    start = time.process_time()
+    propose(Matcher(pyramid), next(iter(peers.values())).text)
+    print(f"The first use in a process takes {(time.process_time() - start) * 1000:.0f} ms.\n")
     print_table({task: speed(sets[task]) for task in sets})
     fitted = {task: fit(sets[other]) for task, other in zip(sets, reversed(sets), strict=True)}
     print_table(
