@@ -31,7 +31,10 @@ def _paths() -> dict[type[Model], str]:
 @cache
 def campaign_models() -> list[type[Model]]:
     """Each comes after those that it refers to."""
-    graph = {model: [field.related_model for field in references(model)] for model in _paths()}
+    graph = {
+        model: [field.related_model for field in references(model) if field.related_model != model]
+        for model in _paths()
+    }
     return [model for model in TopologicalSorter(graph).static_order() if model in graph]
 
 

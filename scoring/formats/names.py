@@ -8,7 +8,7 @@ from unicodedata import normalize
 _NIST_SET = re.compile(r"d(\d{2,5})[a-z]?(?:-([a-z]))?", re.IGNORECASE | re.ASCII)
 _SUMMARY = re.compile(
     r"(?:(?P<annotator>\d+)\.)?(?P<set>.+?)\.M\.(?P<words>\d{1,5})\.(?P<selector>[A-Z])"
-    r"\.(?P<peer>.+?)(?P<suffix>\.pan|\.txt|\.xml|\.html)?",
+    r"\.(?P<peer>.+?)(?P<suffix>\.pan|\.pyr|\.txt|\.xml|\.html)?",
     re.IGNORECASE,
 )
 

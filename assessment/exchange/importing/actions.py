@@ -23,6 +23,7 @@ from assessment.results.refresh import refresh
 from scoring.errors import InputError
 from scoring.formats.evaluation import Evaluation, Target
 from scoring.formats.importing import read_evaluation
+from scoring.formats.importing.findings import Writer
 from scoring.formats.walk import Source
 
 NO_OPTIONS = Options()
@@ -91,7 +92,9 @@ def _read(
     cases = Case.objects.filter(campaign=campaign) if campaign.pk else Case.objects.none()
     places = cases.values_list("document_set__topic__code", "document_set__label", "words")
     known = [Target(topic, label, words or None) for topic, label, words in places]
-    return read_evaluation(sources, uploads.limits(), known)
+    peer = options.peer.strip() or ("reference" if options.models else "")
+    writer = Writer(peer, "human" if options.models else None) if peer else None
+    return read_evaluation(sources, uploads.limits(), known, writer)
 
 
 def _compare(

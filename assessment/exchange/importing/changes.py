@@ -17,7 +17,7 @@ from scoring.pyramid import structure
 
 Row = TypeVar("Row", bound=Model)
 
-ARCHIVED = "Passed over whatever belongs to archived topics or peers"
+ARCHIVED = "Passes over whatever belongs to archived topics or peers"
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Options:
     """Who wrote the summaries that name nobody."""
     models: bool = False
     """Whether that writer is a human."""
+    link_accounts: bool = False
+    """Whether an archive's people get their roles back, each by their email address."""
 
 
 @dataclass
@@ -43,6 +45,8 @@ class Outcome:
     """What the files held, and what was repaired or passed over."""
     cut: int = 0
     changes_anything: bool = True
+    new_campaign: str = ""
+    """For an archive, the short name of the campaign that it becomes."""
 
     def lines(self) -> list[str]:
         counts = ", ".join(f"{name} {count:,}" for name, count in self.added.items())

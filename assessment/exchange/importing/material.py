@@ -51,7 +51,7 @@ def _topics(changes: Changes, topics: list[plain.Topic]) -> None:
             if brought and not held:
                 changes.edit(row, **{name: brought[:10] if name == "selector" else brought})
             elif brought and packed(brought) != packed(held) and name != "selector":
-                changes.note("Kept the campaign's own wording of topics", topic.id)
+                changes.note("Keeps the campaign's own wording of topics", topic.id)
         if topic.selector and row.developer_id is None:
             changes.edit(row, developer=changes.person(topic.selector))
     changes.topics = rows
@@ -138,7 +138,7 @@ def _documents(changes: Changes, evaluation: Evaluation, sets: Sets) -> None:
                 changes.edit(row, headline=document.headline, date=date, text=document.text)
                 changes.added["documents"] += 1
             elif document and packed(document.text) != packed(row.text):
-                changes.note("Kept the campaign's own, different text of documents", code)
+                changes.note("Keeps the campaign's own, different text of documents", code)
 
     members = changes.stored(SetMember, documentset__topic__campaign=campaign)
     linked = {(member.documentset_id, member.document_id) for member in members}

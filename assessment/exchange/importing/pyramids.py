@@ -91,10 +91,10 @@ class _PyramidsOfCase:
             changes.added["pyramids"] += 1
             self.current = proposed
         elif proposed.pk is None and not worked_on and self.current.pk not in in_use:
-            changes.note("Replaced the current pyramid, which stays as an earlier version", name)
+            changes.note("Replaces the current pyramid, which stays as an earlier version", name)
             self.current = proposed
         else:
-            changes.note("Kept the current pyramid, and the files' as an earlier version", name)
+            changes.note("Keeps the current pyramid, and the files' as an earlier version", name)
         if not worked_on:
             rows.sort(key=lambda row: row is self.current)
         changes.versions[self.target] = rows

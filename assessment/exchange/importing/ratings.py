@@ -10,8 +10,8 @@ from assessment.judging.models import Assignment, Change, Kind, Rating
 from scoring.formats import evaluation as plain
 from scoring.formats.evaluation import Evaluation, Target
 
-EDITED = "Kept the changes that people have made to imported judgments"
-OFF_THE_SCALE = "Kept and flagged ratings in NIST's tables that are off their scale"
+EDITED = "Keeps the changes that people have made to imported judgments"
+OFF_THE_SCALE = "Keeps and flags ratings in NIST's tables that are off their scale"
 
 
 def compare_ratings(changes: Changes, evaluation: Evaluation, work: Work) -> None:

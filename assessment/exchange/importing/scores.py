@@ -18,7 +18,7 @@ from assessment.results.table import UPLOADED
 from scoring.formats.evaluation import Evaluation, Target
 from scoring.scores import Score
 
-RENAMED = "Renamed outside scores, so that they never mix with Mastaba's own"
+RENAMED = "Renames outside scores, so that they never mix with Mastaba's own"
 
 
 @dataclass
@@ -82,7 +82,7 @@ def compare_scores(changes: Changes, evaluation: Evaluation) -> list[Sheet]:
             if key not in values:
                 changes.added["outside scores"] += 1
             elif values[key] != score.value:
-                changes.note("Replaced earlier values of outside scores", key[0])
+                changes.note("Replaces earlier values of outside scores", key[0])
             values[key] = score.value
         if values != held:
             sheets.append(Sheet(case, values))  # type: ignore[arg-type]

@@ -93,7 +93,7 @@ def _take_text(changes: Changes, row: Summary, summary: plain.Summary, target: T
     if target.words and not is_whole and word_count(text) > target.words:
         text = cut_to_words(text, target.words)
         changes.cut += 1
-        changes.note(f"Cut to the limit of {target.words} words", f"{peer} on {target.set_name}")
+        changes.note(f"Cuts to the limit of {target.words} words", f"{peer} on {target.set_name}")
     is_model = summary.is_model if summary.kind == "human" else is_human and bool(text)
     if row.text is None:
         changes.added["summaries"] += 1
@@ -135,10 +135,10 @@ def _replaces(
             )
         return False
     if not is_same and (peer.team_id or peer.summarizer):
-        changes.note("Kept the different text that a team or a summarizer handed in", name)
+        changes.note("Keeps the different text that a team or a summarizer handed in", name)
         return False
     if not is_same:
-        changes.note("Replaced the different text that the campaign had", name)
+        changes.note("Replaces the campaign's different text of", name)
     work.require_undisturbed(changes.cases[target])
     return True
 

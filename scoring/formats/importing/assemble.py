@@ -6,7 +6,7 @@ from scoring.errors import InputError, Problem
 from scoring.formats.evaluation import DocumentSet, Evaluation, Origin, Rating, Target, Topic
 from scoring.formats.files import DEFAULT_LIMITS, Limits
 from scoring.formats.importing.documents import merge_documents, place_plain_texts
-from scoring.formats.importing.findings import Findings, SummaryCopy, T
+from scoring.formats.importing.findings import Findings, SummaryCopy, T, Writer
 from scoring.formats.importing.pyramids import merge_pyramids
 from scoring.formats.importing.recognise import recognise
 from scoring.formats.importing.summaries import merge_summaries
@@ -17,13 +17,16 @@ from scoring.scores import Score
 
 
 def read_evaluation(
-    sources: Iterable[Source], limits: Limits = DEFAULT_LIMITS, known: Collection[Target] = ()
+    sources: Iterable[Source],
+    limits: Limits = DEFAULT_LIMITS,
+    known: Collection[Target] = (),
+    writer: Writer | None = None,
 ) -> Evaluation:
     """Everything in these files, folders and archives, or an InputError with all the problems.
 
     `known` are the targets of the campaign that is being extended, which the files may refer to.
     """
-    found, known = Findings(limits), set(known)
+    found, known = Findings(limits, writer), set(known)
     with found.problems.caught():
         for file in walk(sources, limits, found.report.pass_over):
             with found.problems.caught():

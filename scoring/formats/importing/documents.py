@@ -17,6 +17,8 @@ from scoring.formats.importing.recognise import OTHER
 from scoring.formats.importing.targets import Targets
 from scoring.text import packed
 
+LOOSE = "loose text files. If they are summaries, say who wrote them"
+
 
 def place_plain_texts(found: Findings, sets: KnownSets) -> None:
     """A text in a set's folder is a document; one named after a set, its folder's summary."""
@@ -27,7 +29,12 @@ def place_plain_texts(found: Findings, sets: KnownSets) -> None:
         own_set = names.set_name(title)
         named_after = sets.find(own_set) or (own_set if names.is_nist(title) else None)
         folder_set = sets.of_folder(file.name)
-        if title in listed or folder_set:
+        if found.writer and title not in listed and (named_after or not folder_set):
+            target = _loose_target(title, sets)
+            peer, text = names.peer_id(found.writer.peer, target.topic), file.text.strip()
+            copy = SummaryCopy(target, peer, text, Origin.OWN_FILE, file.name)
+            found.summaries.append(copy._replace(kind=found.writer.kind))
+        elif title in listed or folder_set:
             [document] = news.read_documents(file, found.limits)[:1]
             if title not in listed:
                 # Names such as 1.txt recur in every folder.
@@ -42,8 +49,16 @@ def place_plain_texts(found: Findings, sets: KnownSets) -> None:
             else:
                 found.summaries.append(SummaryCopy(target, peer, text, Origin.OWN_FILE, file.name))
         else:
-            found.report.pass_over(OTHER, file.name)
+            found.report.pass_over(OTHER if around else LOOSE, file.name)
     found.plain_texts.clear()
+
+
+def _loose_target(title: str, sets: KnownSets) -> Target:
+    """From `SET` or `SET.100`."""
+    name, _, words = title.rpartition(".")
+    if words.isdecimal() and len(words) < 6 and (known := sets.find(names.set_name(name))):
+        return Target(*known, int(words))
+    return Target(*(sets.find(names.set_name(title)) or names.set_name(title)))
 
 
 def merge_documents(found: Findings, targets: Targets) -> list[news.Document]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
+from urllib.parse import unquote
 
 from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Rating, Target, Topic
 from scoring.formats.files import File, Limits
@@ -40,9 +41,17 @@ class SummaryCopy(NamedTuple):
     """By another human than the one who chose the documents; in DUC 2001, a peer and no model."""
 
 
+class Writer(NamedTuple):
+    """Who wrote the summaries that name no peer, where the person importing them says so."""
+
+    peer: str
+    kind: PeerKind | None = None
+
+
 @dataclass
 class Findings:
     limits: Limits
+    writer: Writer | None = None
     report: Report = field(default_factory=Report)
     problems: Problems = field(default_factory=Problems)
     topics: list[Found[Topic]] = field(default_factory=list)
@@ -95,6 +104,12 @@ def folders(file_name: str) -> list[str]:
     """The names of the folders and archives around a file, outermost first."""
     parts = file_name.replace("\\", "/").split("/")[:-1]
     return [stem(part) for part in parts if part not in ("", ".", "..")]
+
+
+def credited(file_name: str) -> str:
+    """Whom a folder such as `by-A` names as the builder or annotator of a file in it."""
+    folder = ["", *file_name.replace("\\", "/").split("/")][-2]
+    return unquote(folder[3:]) if folder.startswith("by-") else ""
 
 
 def stem(name: str) -> str:

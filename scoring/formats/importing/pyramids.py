@@ -20,9 +20,12 @@ def merge_pyramids(
     found: Findings, targets: Targets, known: Collection[Target]
 ) -> tuple[list[PyramidVersion], list[PeerAnnotation]]:
     """The texts inside pyramids and annotations are added to `found.summaries` on the way."""
+    creators: dict[Target, str] = {}
     separate: dict[Target, list[Found[Pyramid]]] = defaultdict(list)
     for version, file, line in found.pyramids:
-        separate[targets.settle(version.target, file, line)].append(Found(version.pyramid, file))
+        target = targets.settle(version.target, file, line)
+        separate[target].append(Found(version.pyramid, file))
+        creators[target] = version.creator or creators.get(target, "")
     peers: dict[Target, list[Found[PeerAnnotation]]] = defaultdict(list)
     for each in found.annotations:
         peers[targets.settle(each.item.target, each.file, each.line)].append(each)
@@ -41,7 +44,7 @@ def merge_pyramids(
                 SummaryCopy(target, m.author, m.text, Origin.PYRAMID_FILE, file, kind="human")
                 for m in pyramid.models
             ]
-        creator = found.creators.get(target.set_name, "")
+        creator = creators.get(target) or found.creators.get(target.set_name, "")
         all_versions += [
             PyramidVersion(target, pyramid, creator, current=pyramid is pyramids[0])
             for pyramid in reversed(pyramids)

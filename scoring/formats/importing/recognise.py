@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from urllib.parse import unquote
 
 from scoring.errors import InputError
 from scoring.formats import campaign_tables as layouts
 from scoring.formats import ducview, names, news
 from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Target
 from scoring.formats.files import File
-from scoring.formats.importing.findings import Findings, Found, SummaryCopy, folders, stem
+from scoring.formats.importing.findings import Findings, Found, SummaryCopy, credited, folders, stem
 from scoring.formats.nist_summaries import is_basic_elements, is_sum_file, read_sums, summary_text
 from scoring.formats.nist_tables import NistTable, read_nist_table
 from scoring.formats.sacrerouge import is_sacrerouge, read_sacrerouge
@@ -109,15 +110,18 @@ def _ducview(file: File, found: Findings) -> None:
     read = ducview.read_either(file, found.limits)
     for cause in read.repairs:
         found.report.repair(cause, file.name)
-    own = names.summary_name(file.base_name)
+    base_name = unquote(file.base_name) if credited(file.name) else file.base_name
+    own = names.summary_name(base_name)
     stated = own or next(filter(None, map(names.summary_name, read.model_names)), None)
-    where = names.set_of_file(file.base_name) or (stated and names.SetName(*stated[:2]))
+    where = names.set_of_file(base_name) or (stated and names.SetName(*stated[:2]))
     target = Target(*(where or names.set_name(stem(file.base_name))), stated and stated.words)
     if not isinstance(read, ducview.AnnotationFile):
-        found.pyramids.append(Found(PyramidVersion(target, read.pyramid), file.name))
+        found.pyramids.append(
+            Found(PyramidVersion(target, read.pyramid, credited(file.name)), file.name)
+        )
     elif where:
         peer = own.peer if own else stem(file.base_name)
-        annotator = own.annotator if own else ""
+        annotator = (own.annotator if own else "") or credited(file.name)
         annotation = PeerAnnotation(target, peer, read.annotation, annotator, read.pyramid)
         found.annotations.append(Found(annotation, file.name))
     else:
@@ -126,8 +130,11 @@ def _ducview(file: File, found: Findings) -> None:
 
 
 def _table(file: File, found: Findings) -> None:
-    tables = find_tables(file, list(_TAKERS), found.limits)
-    if usable := [table for table in tables if _is_unmistakable(table)]:
+    tables = find_tables(
+        file, [*_TAKERS, *([layouts.RUN_TABLE] if found.writer else [])], found.limits
+    )
+    is_said_to_be_a_run = bool(found.writer)
+    if usable := [table for table in tables if is_said_to_be_a_run or _is_unmistakable(table)]:
         for table in usable:
             with found.problems.caught():
                 _take_table(table, found)
@@ -157,7 +164,7 @@ def _is_unmistakable(table: Table) -> bool:
 def _take_table(table: Table, found: Findings) -> None:
     if table.unused:
         found.report.pass_over(f"the columns {', '.join(table.unused)[:200]}", table.name)
-    convert_rows([table], partial(_TAKERS[table.layout], found))
+    convert_rows([table], partial(_TAKERS.get(table.layout, _output_row), found))
 
 
 def _take_nist_table(table: NistTable, file: File, found: Findings) -> None:
@@ -176,7 +183,8 @@ def _summary_row(found: Findings, row: Row) -> None:
 
 
 def _output_row(found: Findings, row: Row) -> None:
-    row.cells["peer"] = row.table.title or stem(row.table.file.base_name)
+    peer, kind = found.writer or (row.table.title or stem(row.table.file.base_name), None)
+    row.cells["peer"], row.cells["kind"] = peer, kind or ""
     _summary_row(found, row)
 
 

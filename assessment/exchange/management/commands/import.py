@@ -1,13 +1,16 @@
 """mastaba import SLUG PATH..."""
 
 from argparse import ArgumentParser
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
 from assessment.campaigns.protocol import PRESETS
 from assessment.config.commands import DatabaseCommand
+from assessment.exchange.archive import reading
+from assessment.exchange.archive.reading import holds_archive
 from assessment.exchange.importing.actions import import_files, preview
-from assessment.exchange.importing.changes import Options
+from assessment.exchange.importing.changes import Options, Outcome
 from assessment.exchange.terminal import shown_progress
 
 
@@ -24,13 +27,21 @@ class Command(DatabaseCommand):
         add("--keep-whole", action="store_true", help="cut no summary to the word limit")
         add("--peer", default="", help="who wrote the summaries that name no peer")
         add("--models", action="store_true", help="that peer is a human, who wrote models")
+        add(
+            "--link-accounts",
+            action="store_true",
+            help="let an archive's people in, by their email",
+        )
         add("--dry-run", action="store_true", help="report what would happen, and change nothing")
 
     def handle(self, *_: Any, **given: Any) -> None:
-        slug, action = given["slug"], preview if given["dry_run"] else import_files
+        slug, paths = given["slug"], given["paths"]
+        action: Callable[..., Outcome] = preview if given["dry_run"] else import_files
+        if holds_archive(paths):
+            action = reading.preview if given["dry_run"] else reading.import_archive
         options = Options(**{field.name: given[field.name] for field in fields(Options)})
         with shown_progress() as progress:
-            outcome = action(slug, given["paths"], options, progress)
+            outcome = action(slug, paths, options, progress)
         if not outcome.changes_anything:
             verdict = f"{slug} has all of this already. Nothing changed."
         elif given["dry_run"]:

@@ -1,0 +1,137 @@
+"""Uploads and exports in the API."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from rest_framework import generics, serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assessment.accounts.api import received
+from assessment.campaigns.access import CampaignEndpoint
+from assessment.exchange import pages, uploading
+from assessment.exchange.exporting.catalogue import EXPORTS
+from assessment.exchange.importing.changes import Options
+from assessment.exchange.models import Upload
+from assessment.results.refresh import refresh
+
+
+def _lines(help_text: str) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), help_text=help_text)
+
+
+class ImportOutcomeSerializer(serializers.Serializer[Any]):
+    added = serializers.DictField(child=serializers.IntegerField())
+    protocol = _lines("What is new in the protocol.")
+    notes = _lines("What is cut, replaced, kept or renamed.")
+    read = _lines("What the files hold, and what was repaired or passed over.")
+    cut = serializers.IntegerField(help_text="How many summaries are cut to their word limit.")
+    changes_anything = serializers.BooleanField()
+    new_campaign = serializers.CharField(help_text="For an archive, the slug of its campaign.")
+
+
+class UploadSerializer(serializers.ModelSerializer[Upload]):
+    state = serializers.SerializerMethodField(help_text=f"One of {', '.join(Upload.State.values)}.")
+    file_names = _lines("")
+    outcome = ImportOutcomeSerializer(allow_null=True)
+    problems = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Upload
+        fields = [
+            "id",
+            "state",
+            "file_names",
+            "step",
+            "percent",
+            "outcome",
+            "problems",
+            "created_at",
+        ]
+
+    def get_state(self, upload: Upload) -> str:
+        has_failed = upload.state in uploading.UNDER_WAY and not uploading.is_under_way(upload)
+        return Upload.State.REFUSED if has_failed else upload.state
+
+    def get_problems(self, upload: Upload) -> list[str]:
+        return uploading.problems_of(upload)
+
+
+class NewUploadSerializer(serializers.Serializer[Any]):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+    peer = serializers.CharField(
+        default="", max_length=200, help_text="Who wrote the summaries that name no peer."
+    )
+    models = serializers.BooleanField(default=False, help_text="Whether that is a human.")
+    link_accounts = serializers.BooleanField(
+        default=False,
+        help_text="Give an archive's people their roles back, by their email addresses.",
+    )
+
+
+class UploadConfirmationSerializer(serializers.Serializer[Any]):
+    keep_whole = serializers.BooleanField(default=False, help_text="Cut no summary to its limit.")
+
+
+class UploadEndpoint(CampaignEndpoint):
+    serializer_class = UploadSerializer
+    queryset = Upload.objects.none()
+
+    def get_queryset(self) -> QuerySet[Upload]:
+        return self.access.campaign.uploads.order_by("-pk")
+
+
+class Uploads(UploadEndpoint, generics.ListAPIView[Upload]):
+    """The campaign's uploads, newest first."""
+
+    parser_classes = (MultiPartParser,)
+
+    @extend_schema(request=NewUploadSerializer, responses={202: UploadSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Upload files. Ask for the upload until its state is `preview`, then confirm it."""
+        given = received(request, NewUploadSerializer)
+        upload = uploading.receive(self.access, given.pop("files"), Options(**given))
+        return Response(UploadSerializer(upload).data, status=202)
+
+
+class OneUpload(UploadEndpoint, generics.RetrieveDestroyAPIView[Upload]):
+    """An upload with its progress, preview or problems. Deleting it undoes no import."""
+
+    def perform_destroy(self, instance: Upload) -> None:
+        uploading.discard(instance)
+
+
+class UploadConfirmation(UploadEndpoint):
+    @extend_schema(request=UploadConfirmationSerializer, responses={202: UploadSerializer})
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        """Import what the preview shows. The upload's state becomes `done` or `refused`."""
+        upload = self.get_object()
+        uploading.confirm(upload, **received(request, UploadConfirmationSerializer))
+        return Response(UploadSerializer(upload).data, status=202)
+
+
+class Exported(CampaignEndpoint):
+    @extend_schema(
+        parameters=[OpenApiParameter("word", str, "path", enum=list(EXPORTS))],
+        responses={
+            (200, "application/octet-stream"): OpenApiTypes.BINARY,
+            409: OpenApiResponse(OpenApiTypes.OBJECT, "Scoring has not caught up. Ask again."),
+        },
+    )
+    def get(self, request: Request, slug: str, word: str) -> HttpResponseBase:
+        """Download an export. One that holds scores is never stale."""
+        export, campaign = pages.export_named(word), self.access.campaign
+        if export.has_scores and (scoring := refresh(campaign)).stale:
+            reason = (
+                pages.STALE if scoring.running else f"Scoring failed: {scoring.failed[0].error}"
+            )
+            return Response({"detail": reason}, status=409, headers={"Retry-After": "2"})
+        return pages.streamed(export, campaign)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A client may ask for the file's own type, which no renderer of the API has."""
+        return super().perform_content_negotiation(request, force=True)

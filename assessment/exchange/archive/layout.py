@@ -1,0 +1,81 @@
+"""What an archive holds.
+
+Its first line is a `Header`. Each table follows as a `Heading`, then a list of values for each row.
+People come first, and every table after those that it refers to.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.db.models import Field, Model
+from msgspec import Struct
+
+from assessment.accounts.models import Person, Secret
+from assessment.campaigns.models import Job, Peer, Summary
+from assessment.exchange import schema
+from assessment.exchange.models import Chunk, Intake, Upload
+from assessment.judging.models import Assignment, Plan, QualityReport
+from assessment.results.models import Answer, ScoreSheet
+
+FORMAT = "mastaba-campaign"
+VERSION = 1
+"""Raise it when a column changes its meaning or goes. Older archives may lack columns."""
+
+PASSING = (Job, Intake, Upload, Chunk, QualityReport, Answer)
+"""Work under way, and what is derived. Secrets, such as invitations, stay behind as well."""
+
+NewIds = Mapping[type[Model], Mapping[int, int]]
+
+
+class Header(Struct):
+    format: str
+    version: int
+
+
+class Heading(Struct):
+    table: str
+    columns: list[str]
+
+
+def archived_models() -> list[type[Model]]:
+    own = [m for m in schema.campaign_models() if not issubclass(m, (*PASSING, Secret))]
+    # Outside scores name peers, though no foreign key says so.
+    return [Person, *sorted(own, key=lambda model: model is ScoreSheet)]
+
+
+def columns(model: type[Model]) -> list[Field[Any, Any]]:
+    if model is Person:
+        return [f for f in model._meta.concrete_fields if f.name in ("id", "name", "email")]
+    # A token that is unique on the whole server is made anew, so that a copy can live beside it.
+    return [f for f in model._meta.concrete_fields if not (f.unique and f.has_default())]
+
+
+def _renumber_assignment(row: Assignment, new: NewIds) -> None:
+    subject = row.case_id or row.topic_id
+    # A written model is an assignment's result, and so no part of its item.
+    _, _, summary, model = row.item.split(":")
+    judged = (new[Summary][int(old)] if old else "" for old in (summary, model))
+    row.item = ":".join(map(str, [row.kind, subject, *judged]))
+    row.position = f"{row.topic_id:010}{row.position[10:]}"
+
+
+def _renumber_plan(row: Plan, new: NewIds) -> None:
+    people = new[Person]
+    row.taking_part = {
+        str(people[int(pk)]): takes for pk, takes in row.taking_part.items() if int(pk) in people
+    }
+
+
+def _renumber_sheet(row: ScoreSheet, new: NewIds) -> None:
+    row.values = {
+        metric: [[new[Peer][peer], *rest] for peer, *rest in entries if peer in new[Peer]]
+        for metric, entries in row.values.items()
+    }
+
+
+RENUMBER: dict[type[Model], Callable[[Any, NewIds], None]] = {
+    Assignment: _renumber_assignment,
+    Plan: _renumber_plan,
+    ScoreSheet: _renumber_sheet,
+}
+"""For the ids that rows hold outside their foreign keys."""

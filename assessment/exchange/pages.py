@@ -1,0 +1,110 @@
+"""The page for import and export, an upload's page, and downloads."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from assessment.accounts.forms import refusals_shown
+from assessment.campaigns import uploads
+from assessment.campaigns.access import Access, campaign_page
+from assessment.campaigns.models import Campaign, Role
+from assessment.exchange import uploading
+from assessment.exchange.exporting.catalogue import EXPORTS, Export
+from assessment.exchange.importing.changes import Options, Outcome
+from assessment.results.refresh import refresh
+from scoring.errors import InputError
+
+STALE = "The scores are being brought up to date. Try again in a moment."
+
+
+class UploadForm(forms.Form):
+    peer = forms.CharField(
+        label="Who wrote them?",
+        help_text="The name of the system or the person, as it should appear in the results.",
+        required=False,
+        max_length=200,
+    )
+    models = forms.BooleanField(label="They are models, written by a person", required=False)
+    link_accounts = forms.BooleanField(
+        label="Give the archive's people their roles back",
+        help_text="Whoever has one of its email addresses here gets in. Tick it only for an "
+        "archive that you trust.",
+        required=False,
+    )
+
+
+@campaign_page(Role.ORGANIZER)
+def files(request: HttpRequest, access: Access) -> HttpResponseBase:
+    campaign = access.campaign
+    form = UploadForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusals_shown(form):
+            options = Options(**form.cleaned_data)
+            upload = uploading.receive(access, request.FILES.getlist("files"), options)
+            return redirect("upload", campaign.slug, upload.pk)
+    context = {
+        "section": "files",
+        "form": form,
+        "limits": uploads.limits(),
+        "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+        "uploads": campaign.uploads.select_related("person").order_by("-pk")[:10],
+        "has_material": campaign.topics.exists(),
+        "exports": [
+            e for e in EXPORTS.values() if e.word != "pyramids" or campaign.protocol.pyramids
+        ],
+        "scoring": refresh(campaign),
+    }
+    return render(request, "exchange/files.html", context)
+
+
+@campaign_page(Role.ORGANIZER)
+def upload(request: HttpRequest, access: Access, pk: int) -> HttpResponseBase:
+    slug, upload = access.campaign.slug, get_object_or_404(access.campaign.uploads, pk=pk)
+    if request.method == "POST":
+        try:
+            if request.POST.get("action") == "discard":
+                uploading.discard(upload)
+                return redirect("files", slug)
+            uploading.confirm(upload, keep_whole=request.POST.get("length") == "whole")
+        except InputError as error:
+            messages.error(request, str(error))
+        return redirect("upload", slug, pk)
+    context: dict[str, Any] = {
+        "section": "files",
+        "upload": upload,
+        "outcome": upload.outcome,
+        "added": sorted(Outcome(**upload.outcome or {}).added.items(), key=lambda pair: -pair[1]),
+        "problems": uploading.problems_of(upload),
+        "under_way": uploading.is_under_way(upload),
+        "has_summaries": access.campaign.peers.exists(),
+    }
+    return render(request, "exchange/upload.html", context)
+
+
+@require_safe
+@campaign_page(Role.ORGANIZER)
+def download(request: HttpRequest, access: Access, word: str) -> HttpResponseBase:
+    export = export_named(word)
+    if export.has_scores and refresh(access.campaign).stale:
+        messages.warning(request, STALE)
+        return redirect("files", access.campaign.slug)
+    return streamed(export, access.campaign)
+
+
+def export_named(word: str) -> Export:
+    if word not in EXPORTS:
+        raise Http404
+    return EXPORTS[word]
+
+
+def streamed(export: Export, campaign: Campaign) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, export.file_name(campaign))
+    return StreamingHttpResponse(
+        export.chunks(campaign), export.media_type, headers={"Content-Disposition": disposition}
+    )

@@ -1,0 +1,100 @@
+"""Time and memory of imports and exports, and how long an assessor's save takes meanwhile.
+
+Each runs as `mastaba` does for a user, on a new SQLite database, so start-up is included.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import quantiles
+
+from benchmarks.formats import SIZES, summaries, summary_table
+
+MASTABA = [sys.executable, "manage.py"]
+SUMMARIES_IN_30_MB = 37_000
+
+
+def ratings(folder: Path, count: int) -> None:
+    """Two assessors answer two questions on each summary."""
+    with open(folder / "ratings.csv", "w") as table:
+        print("topic,peer,assessor,question,value", file=table)
+        for topic, peer, _ in summaries(count):
+            table.writelines(
+                f"{topic},{peer},{who},{q},{1 + peer % 5}\n" for who in "xy" for q in "ab"
+            )
+
+
+def measured(*arguments: str | Path, into: str | Path = os.devnull) -> str:
+    """CPU seconds and peak megabytes, as cells of a table."""
+    with open(into, "wb") as output:
+        process = subprocess.Popen([*MASTABA, *arguments], stdout=output, stderr=subprocess.DEVNULL)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit(f"mastaba {arguments[0]} failed")
+    return f"{usage.ru_utime + usage.ru_stime:.1f} | {usage.ru_maxrss // 1024}"
+
+
+def scaling(home: Path) -> None:
+    print("| Summaries | Step | CPU seconds | Peak MB |\n|--:|---|--:|--:|")
+    measured("migrate")
+    for count in SIZES:
+        folder, slug, archive = home / str(count), f"size-{count}", home / "archive.mastaba"
+        folder.mkdir()
+        summary_table(folder, count)
+        ratings(folder, count)
+        steps = {
+            f"Import, with {2 * count:,} judgments": measured("import", slug, folder),
+            "The same import again": measured("import", slug, folder),
+            "Export the judgments": measured("export", slug, "judgments"),
+            "Export the archive": measured("export", slug, "archive", into=archive),
+            "Import the archive": measured("import", f"copy-{count}", archive),
+        }
+        for name, figures in steps.items():
+            print(f"| {count:,} | {name} | {figures} |", flush=True)
+    print(f"| | Start-up alone | {measured('import', '--help')} |")
+
+
+def saving_during_an_import(home: Path) -> None:
+    import django
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "assessment.config.settings"
+    django.setup()
+    from assessment.judging import saving
+    from assessment.judging.models import Assignment
+
+    small, large = home / "small", home / "large"
+    for folder, write, count in ((small, ratings, 1), (large, summary_table, SUMMARIES_IN_30_MB)):
+        folder.mkdir()
+        write(folder, count)
+    measured("import", "busy", small)
+    rating = Assignment.objects.filter(campaign__slug="busy").earliest("pk")
+    assert rating.assessor is not None
+    process = subprocess.Popen([*MASTABA, "import", "busy", large], stderr=subprocess.DEVNULL)
+    waits = []
+    while process.poll() is None:
+        start = time.perf_counter()
+        saving.save(rating, rating.assessor, saving.Edit(rating.revision, {"answer:a": 3}))
+        waits.append(1000 * (time.perf_counter() - start))
+        time.sleep(0.02)
+    if process.returncode:
+        sys.exit("mastaba import failed")
+    size, cuts = (large / "summaries.jsonl").stat().st_size / 1e6, quantiles(waits, n=20)
+    print(
+        "\n| Import into the same campaign | Saves | Median ms | p95 ms | Longest ms |\n"
+        "|---|--:|--:|--:|--:|"
+    )
+    print(f"| {size:.0f} MB | {len(waits)} | {cuts[9]:.0f} | {cuts[18]:.0f} | {max(waits):.0f} |")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"MASTABA_HOME": home, "DATABASE_URL": "", "REDIS_URL": ""}
+        scaling(Path(home))
+        saving_during_an_import(Path(home))
+
+
+if __name__ == "__main__":
+    main()
