@@ -30,6 +30,8 @@ class Migration(migrations.Migration):
                 ('reveal_models', models.BooleanField(default=False)),
                 ('preview', models.BooleanField(default=False)),
                 ('missing', models.JSONField(default=list)),
+                ('confirmed', models.BooleanField(default=False)),
+                ('source', models.CharField(blank=True, max_length=100)),
                 ('aliases', models.JSONField(default=dict)),
                 ('content', models.JSONField(default=dict)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
