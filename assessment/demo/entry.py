@@ -37,7 +37,9 @@ def links() -> dict[str, str]:
 def _release() -> None:
     """So that the team's link shows results. The worker adds BE afterwards."""
     campaign = Campaign.objects.get(slug=campaigns.UPDATE_SLUG)
-    start_release(campaign, note="First results. The last topic is still being judged.")
+    start_release(
+        campaign, note="First results. The last topic is still being judged.", confirmed=True
+    )
     jobs.run_to_end(campaign)
     for each in Campaign.objects.all():
         refresh(each)

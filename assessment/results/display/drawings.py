@@ -12,7 +12,7 @@ from scoring.reports.wording import number
 from scoring.stats.letters import ALPHABET
 
 ROW_HEIGHT = 28
-INTERVAL_WIDTH = 150
+INTERVAL_WIDTH = 190
 MOST_LETTERED = 45
 """With more groups on a page the bars are narrow, and pointing at a row shows its letters."""
 _SHAPES = {

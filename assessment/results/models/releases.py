@@ -16,8 +16,12 @@ class Release(models.Model):
     reveal_models = models.BooleanField(default=False)
     # Whether it waits for the organizer once it is made.
     preview = models.BooleanField(default=False)
-    # What was unjudged or unscored when it was made, in sentences.
+    # What was unjudged or unscored when it was made, in sentences, and whether the organizer had
+    # agreed to release incomplete results.
     missing = models.JSONField(default=list)
+    confirmed = models.BooleanField(default=False)
+    # The state of the campaign that it was made from, which tells whether a preview is outdated.
+    source = models.CharField(max_length=100, blank=True)
     # Each peer's code -> its id in the tables. For organizers only.
     aliases = models.JSONField(default=dict)
     # Each metric, in order, with what it means.

@@ -3,14 +3,14 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max, QuerySet, Sum
 from django.utils import timezone
 
 from assessment.campaigns import jobs
 from assessment.campaigns.models import Campaign, Job, Phase
 from assessment.campaigns.setup import lock_campaign
 from assessment.judging.oversight.phrases import counted
-from assessment.results import refresh
+from assessment.results import refresh, table
 from assessment.results.completeness import Unjudged
 from assessment.results.models import Release, ReleasedSummary
 from assessment.results.releases import snapshot
@@ -42,12 +42,19 @@ def missing(campaign: Campaign) -> list[str]:
     return sentences
 
 
+def missing_from(preview: Release) -> list[str]:
+    campaign = preview.campaign
+    outdated = preview.source != f"{_revision(campaign)}:{table.version(campaign)}"
+    changed = "Judgments or scores have changed since this preview, and are not in it."
+    return [*preview.missing, *[changed] * outdated]
+
+
 def make_release(campaign: Campaign, confirm: bool = False, **wishes: Any) -> Release:
     """Start a release once the organizer has confirmed whatever is missing."""
     lacking = missing(campaign)
     if not wishes.get("preview"):
         _require_confirmation(lacking, confirm)
-    return start_release(campaign, **wishes)
+    return start_release(campaign, confirmed=confirm, **wishes)
 
 
 @transaction.atomic
@@ -57,6 +64,7 @@ def start_release(
     reveal_names: bool = False,
     reveal_models: bool = False,
     preview: bool = False,
+    confirmed: bool = False,
 ) -> Release:
     """A job takes the snapshot. Teams see it as soon as it is whole, unless it is a preview."""
     lock_campaign(campaign)
@@ -74,6 +82,7 @@ def start_release(
         reveal_names=reveal_names,
         reveal_models=reveal_models,
         preview=preview,
+        confirmed=confirmed,
     )
     jobs.enqueue(campaign, freeze_release, {str(release.pk): 0}, AFTER_ALL_SCORING)
     return release
@@ -84,14 +93,17 @@ def freeze_release(job: Job) -> None:
     if release is None:
         return
     _clear(job, release)
+    revision = _revision(job.campaign)
     Freezer(job, release).freeze()
+    release.source = f"{revision}:{table.version(job.campaign)}"
     with transaction.atomic():
         lock_campaign(job.campaign)
         jobs.hold(job)
         if numbered(job.campaign).filter(pk=release.pk).exists():
             release.made_at = timezone.now()
-            release.save(update_fields=["made_at", "aliases", "missing", "content"])
-            if not release.preview:
+            release.save(update_fields=["made_at", "aliases", "missing", "source", "content"])
+            # Something may have gone missing since the organizer was asked.
+            if not release.preview and (release.confirmed or not release.missing):
                 _publish(release)
 
 
@@ -109,7 +121,7 @@ def publish(release: Release, confirm: bool = False) -> None:
     _lock_unpublished(release)
     if not release.made_at:
         raise InputError(f"Release {release.number} is still being made.")
-    _require_confirmation(release.missing, confirm)
+    _require_confirmation(missing_from(release), confirm)
     _publish(release)
 
 
@@ -129,6 +141,10 @@ def delete_discarded(job: Job) -> None:
         release.delete()
 
 
+def _revision(campaign: Campaign) -> int:
+    return int(campaign.cases.aggregate(total=Sum("revision", default=0))["total"])
+
+
 def _making(release: Release) -> QuerySet[Job]:
     action = jobs.action_name(freeze_release)
     return release.campaign.jobs.filter(action=action, subject=str(release.pk))
@@ -141,7 +157,7 @@ def _lock_unpublished(release: Release) -> None:
         raise InputError("This release has been discarded.")
     if now.published_at:
         raise InputError(f"Release {now.number} is out, and stays. A correction is a new release.")
-    release.made_at, release.missing = now.made_at, now.missing
+    release.made_at, release.missing, release.source = now.made_at, now.missing, now.source
 
 
 def _require_confirmation(lacking: list[str], confirm: bool) -> None:

@@ -51,10 +51,11 @@ def _summaries(view: TeamView) -> Iterator[Opened]:
 
 def _scores(view: TeamView) -> bytes:
     stream = io.StringIO()
+    kinds = {run.peer: run.kind for run in view.team.runs}
     scores = (
-        Score(s.case.topic, s.case.set, s.case.words, s.peer, "system", x.metric, x.value, x.model)
-        for s in _summaries(view)
-        for x in s.content.scores
+        Score(*one.case.place, one.peer, kinds[one.peer], score.metric, score.value, score.model)
+        for one in _summaries(view)
+        for score in one.content.scores
     )
     write_scores(scores, stream)
     return stream.getvalue().encode()

@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import cast
 
 import msgspec
 from django.db import transaction
@@ -29,6 +30,7 @@ from scoring.reports import Dataset, Table, run
 from scoring.reports.analyses.ranking import placings
 from scoring.reports.dataset import natural
 from scoring.reports.table import Column
+from scoring.scores import PeerKind
 
 MOST_MISSED = 25
 
@@ -45,8 +47,10 @@ class Freezer:
         for peer in self.peers:
             if peer.team and not peer.archived:
                 team = self.teams.setdefault(peer.team.pk, snapshot.TeamContent(peer.team.name))
-                alias = release.aliases[peer.code]
-                team.runs.append(snapshot.OwnRun(alias, peer.name or peer.code, peer.priority))
+                alias, kind = release.aliases[peer.code], cast(PeerKind, peer.kind)
+                team.runs.append(
+                    snapshot.OwnRun(alias, peer.name or peer.code, peer.priority, kind)
+                )
         self.owned = {run.peer for team in self.teams.values() for run in team.runs}
         self.counts: Counter[int] = Counter()
 

@@ -65,7 +65,7 @@ def releases(request: HttpRequest, access: Access) -> HttpResponse:
         number=published[0].number + 1 if published and published[0].number else 1,
         draft=draft,
         failure=draft and actions.failure(draft),
-        missing=draft.missing if draft else actions.missing(campaign),
+        missing=actions.missing_from(draft) if draft else actions.missing(campaign),
         teams=list(campaign.teams.order_by("name")),
         renamed=_renamed(draft or next(iter(published), None)),
     )

@@ -76,7 +76,7 @@ class Opened:
             for one in content.readings
         ]
         return AnnotatedSummary(
-            *(self.number, case.topic, case.set, case.words, self.peer),
+            *(self.number, *case.place, self.peer),
             *(content.text, content.scores, assessments, case.models),
         )
 

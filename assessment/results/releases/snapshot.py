@@ -9,6 +9,8 @@ anonymous tables, and offsets count code points.
 
 from dataclasses import dataclass, field
 
+from scoring.scores import PeerKind
+
 FORMAT = 1
 
 
@@ -54,6 +56,10 @@ class CaseContent:
     """Only where the models are revealed."""
 
     @property
+    def place(self) -> tuple[str, str, int | None]:
+        return self.topic, self.set, self.words
+
+    @property
     def name(self) -> str:
         return f"{self.topic}-{self.set}" if self.set else self.topic
 
@@ -93,6 +99,7 @@ class OwnRun:
     peer: str
     name: str
     priority: int
+    kind: PeerKind
 
 
 @dataclass

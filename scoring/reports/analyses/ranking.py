@@ -58,10 +58,11 @@ class Ranking(NamedTuple):
         if np.isnan(self.comparison.p).all():
             return "No test is possible: it needs scores that vary, on topics that peers share."
         leaders = [peer for peer, rank in zip(peers, self.ranks, strict=True) if rank == 1]
+        subject = f"Peers {listing(leaders)} lead" if leaders[1:] else f"Peer {leaders[0]} leads"
         pairs = count(len(peers) * (len(peers) - 1) / 2, "pair")
         beaten = (self.comparison.verdicts[0] > 0).sum()
         return (
-            f"{listing(leaders)} {'lead' if len(leaders) > 1 else 'leads'} with a {best}, "
+            f"{subject} with a {best}, "
             f"significantly ahead of {beaten or 'none'} of the others; by "
             f"{METHODS[self.method].label} at the 5% level, the peers differ in "
             f"{differ.sum() // 2:,} of {pairs}."
