@@ -32,16 +32,22 @@ def adjudicate(
         raise InputError("Only matches, grades and ratings are adjudicated.")
     if source.archived or not source.started:
         raise InputError("Start from a judgment that has been made and is not archived.")
-    entries = _other_answers(source) | saving.entries_of(source)
+    entries = _answers(source) if source.kind == Kind.RATE else saving.entries_of(source)
     adjudication = _adjudication_for(source, organizer)
     note = f"Started from the judgment of {source.assessor or 'an unnamed assessor'}"
     return adjudication, saving.replace(adjudication, organizer, entries, note, finish)
 
 
-def _other_answers(source: Assignment) -> Entries:
-    """Imported ratings may have been shared out by question, and none must drop out."""
-    others = counted.finished().filter(item=source.item, kind=Kind.RATE).order_by("-purpose")
-    return {key: value for other in others for key, value in saving.entries_of(other).items()}
+def _answers(source: Assignment) -> Entries:
+    """Imported ratings may be off the scale, or shared out among assessors by question."""
+    others = counted.finished().filter(item=source.item).order_by("-purpose")
+    asked = {f"answer:{q.metric}": q for q in source.campaign.protocol.questions}
+    return {
+        key: value
+        for rating in [*others, source]
+        for key, value in saving.entries_of(rating).items()
+        if key in asked and asked[key].low <= value <= asked[key].high
+    }
 
 
 def _adjudication_for(source: Assignment, organizer: Person) -> Assignment:

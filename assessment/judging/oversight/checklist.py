@@ -143,7 +143,9 @@ class Checklist:
                 self._link("Teams can also hand in their own.", "Invite a team", "people"),
                 self._link("", "Add a built-in baseline", "reference-peers"),
             ]
-            return Step("Runs", False, remarks, optional=self.protocol.write_models)
+            return Step(
+                "Runs", False, remarks, optional=self.protocol.write_models or bool(self.tallies)
+            )
         remarks = [self._link(f"{counted(count, 'run')}.", "Browse", "peers")]
         sizes = live_summaries().filter(peer__in=runs).values("peer").annotate(n=Count("pk"))
         if (sizes.aggregate(least=Min("n"))["least"] or 0) < len(self.models):
@@ -155,11 +157,13 @@ class Checklist:
         if count := len(staff.taking_part(self.campaign)):
             text = f"{counted(count, 'person takes', 'people take')} part in judging."
             return Step("Assessors", True, [self._link(text, "Invite more", "people")])
+        if self.tallies and not self.left and not self.unassigned:
+            return Step("Assessors", True, [self._link("All work is done.", "See who", "people")])
         remarks = [
             self._link("Nobody is there to judge yet.", "Invite assessors", "people"),
             self._link("An organizer may judge too.", "Judge yourself", "plan"),
         ]
-        return Step("Assessors", False, remarks, optional=bool(self.tallies) and not self.left)
+        return Step("Assessors", False, remarks)
 
     def _plan(self) -> Step:
         if planner.is_planning(self.campaign):

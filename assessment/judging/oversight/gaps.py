@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q
 from assessment.campaigns.material import live_cases, model_summaries
 from assessment.campaigns.models import Campaign
 from assessment.judging import versions
-from assessment.judging.models import Kind, Purpose
+from assessment.judging.models import Kind, Purpose, Status
 from assessment.judging.oversight.planning.needs import judged_summaries, undeveloped
 from assessment.judging.tasks.base import live_assignments
 
@@ -53,9 +53,12 @@ def unassigned(campaign: Campaign) -> dict[str, int]:
         ).count()
     if protocol.grading:
         segmenting = work.filter(campaign=campaign, kind=Kind.SEGMENT)
-        modelled = summaries.filter(is_model=True).exclude(case__in=segmenting.values("case"))
+        # Cases whose models are being written are planned when the last is finished.
+        writing = work.filter(campaign=campaign, kind=Kind.WRITE).exclude(status=Status.DONE)
+        models = summaries.filter(is_model=True).exclude(case__in=writing.values("case"))
+        modelled = models.exclude(case__in=segmenting.values("case"))
         counts[Kind.SEGMENT] = modelled.values("case").distinct().count()
-        peers = summaries.filter(case__in=summaries.filter(is_model=True).values("case"))
+        peers = summaries.filter(case__in=models.values("case"))
         peers = peers.exclude(pk__in=segmenting.values("summary"))
         # One of each case's summaries will be its model.
         ungraded = peers.filter(lacking(Kind.GRADE, "summary")).count()

@@ -92,14 +92,15 @@ def tallies(counts: Iterable[tuple[str, str, int]], kinds: Iterable[str] = ()) -
 
 
 def by_task(campaign: Campaign) -> list[Tally]:
-    work = selection.select(campaign).order_by()
-    return tallies(work.values_list("kind", "status").annotate(Count("pk")))
+    # Grouped in the order of an index, which saves sorting all rows.
+    groups = selection.select(campaign).order_by().values_list("assessor", "status", "kind")
+    return tallies((kind, status, n) for _, status, kind, n in groups.annotate(Count("pk")))
 
 
 def by_topic(campaign: Campaign, topics: list[Topic], kinds: list[str]) -> list[TopicProgress]:
-    work = selection.select(campaign).filter(topic__in=topics).order_by()
+    work = selection.select(campaign).filter(status__in=Status.values, topic__in=topics).order_by()
     counts = defaultdict(list)
-    for topic, kind, status, n in work.values_list("topic", "kind", "status").annotate(Count("pk")):
+    for status, topic, kind, n in work.values_list("status", "topic", "kind").annotate(Count("pk")):
         counts[topic].append((kind, status, n))
     return [
         TopicProgress(t.pk, t.code, t.title, str(t.assessor or ""), tallies(counts[t.pk], kinds))

@@ -76,7 +76,13 @@ class SetsForm(forms.Form):
 
 
 class PileForm(forms.Form):
-    pile = _passage("The pile", 8, "One document id on each line. Each needs a date.", True)
+    pile = _passage(
+        "The pile",
+        8,
+        "One document id on each line, each with a date. A topic without documents is offered "
+        "those of the pool.",
+        True,
+    )
 
 
 class DocumentForm(forms.Form):

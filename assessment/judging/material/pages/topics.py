@@ -20,6 +20,8 @@ from assessment.judging.models import Pyramid
 from assessment.judging.oversight import adjudication, wording
 from assessment.judging.oversight.pages import common
 
+LARGEST_PILE_OFFERED = 200
+
 
 def _sets(topics: list[Topic]) -> dict[int, list[dict[str, Any]]]:
     """For each topic, its sets with their counts and cases."""
@@ -86,7 +88,9 @@ def edit_sets(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     found = get_object_or_404(access.campaign.topics, pk=pk)
     members = piles.members(found)
     splitting = "pile" in request.POST
-    everything = "\n".join(code for codes in members.values() for code in codes)
+    pool = browsing.documents(access.campaign, only="pool").values_list("code", flat=True)
+    own = [code for codes in members.values() for code in codes]
+    everything = "\n".join(own or (pool if pool.count() <= LARGEST_PILE_OFFERED else []))
     pile = forms.PileForm(request.POST if splitting else None, initial={"pile": everything})
     if pile.is_valid():
         with refusals_shown(pile):

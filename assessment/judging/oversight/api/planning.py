@@ -110,5 +110,5 @@ class Withdraw(CampaignEndpoint):
     @extend_schema(request=shapes.SelectionSerializer, responses=shapes.CountSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Delete the assignments that meet all filters and that nobody has started."""
-        wish = received(request, shapes.SelectionSerializer)
-        return Response({"count": moving.withdraw(selection.select(self.access.campaign, **wish))})
+        campaign, wish = self.access.campaign, received(request, shapes.SelectionSerializer)
+        return Response({"count": moving.withdraw(campaign, selection.select(campaign, **wish))})

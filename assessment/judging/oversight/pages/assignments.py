@@ -83,19 +83,27 @@ def _act(request: HttpRequest, access: Access, work: Assignments) -> HttpRespons
         return redirect(request.get_full_path())
     ticked, to = form.cleaned_data["ticked"], form.cleaned_data["to"]
     work = work.filter(pk__in=ticked, archived=False) if ticked else work.filter(archived=False)
-    if request.POST.get("withdraw") == "ask":
-        count, spared = work.exclude(STARTED).count(), work.filter(STARTED).count()
-        template = "oversight/withdraw.html"
-        return common.show(
-            request, access, template, "progress", count=count, spared=spared, ticked=ticked
-        )
-    if "withdraw" in request.POST:
-        messages.success(request, f"Withdrew {counted(moving.withdraw(work), 'assignment')}.")
-    elif to:
-        with common.refusals_as_messages(request):
-            report_move(request, moving.move(access.campaign, work, form.people.get(to)))
-    else:
+    withdrawing, receiver = "withdraw" in request.POST, form.people.get(to)
+    if not (withdrawing or to):
         messages.error(request, "Choose who should get the work.")
+    elif "confirmed" not in request.POST and (withdrawing or not ticked):
+        movable = work.filter(selection.UNFINISHED).exclude(assessor=receiver)
+        return common.show(
+            request,
+            access,
+            "oversight/confirm_bulk.html",
+            "progress",
+            verb="Withdraw" if withdrawing else "Move",
+            count=(work.exclude(STARTED) if withdrawing else movable).count(),
+            receiver=receiver,
+            **form.cleaned_data,
+        )
+    elif withdrawing:
+        count = moving.withdraw(access.campaign, work)
+        messages.success(request, f"Withdrew {counted(count, 'assignment')}.")
+    else:
+        with common.refusals_as_messages(request):
+            report_move(request, moving.move(access.campaign, work, receiver))
     return redirect(request.get_full_path())
 
 

@@ -91,6 +91,9 @@ def history(request: HttpRequest, access: Access, token: UUID) -> HttpResponse:
         assignment=assignment,
         page=page,
         revisions=wording.revisions(assignment, list(page)),
+        columns=[assignment],
+        lines=wording.side_by_side([assignment]) if assignment.kind in JUDGING else [],
+        choosing=True,
         locked=saving.why_locked(assignment),
     )
 

@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from assessment.accounts.models import Person
 from assessment.campaigns.material import live_summaries
 from assessment.campaigns.models import Campaign, Topic
-from assessment.judging import saving
+from assessment.judging import queue, saving
 from assessment.judging.models import Assignment, Kind, Purpose, Status
 from assessment.judging.models.assignment import STARTED
 from assessment.judging.oversight.planning import planner, staff
@@ -41,14 +41,15 @@ def move(campaign: Campaign, work: Assignments, to: Person | None) -> Moved:
     return Moved(outcomes.pop("", 0), dict(outcomes))
 
 
-def withdraw(work: Assignments) -> int:
+def withdraw(campaign: Campaign, work: Assignments) -> int:
     """Delete those of the assignments that hold no work, and say how many."""
-    unstarted, count = work.exclude(STARTED), 0
+    unstarted, count = work.filter(campaign=campaign).exclude(STARTED), 0
     for topics in _topics_in_turn(unstarted):
         with transaction.atomic():
             saving.lock_topics(*topics)
             _, deleted = unstarted.filter(topic__in=topics).delete()
             _tidy_repeats(topics)
+            queue.open_ready(campaign, topic__in=topics)
         count += deleted.get(Assignment._meta.label, 0)
     return count
 

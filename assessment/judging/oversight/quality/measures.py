@@ -161,10 +161,13 @@ def difference(source: str, group: list[Judgment], questions: Questions) -> Diff
             words.append(
                 f"{title(measure, questions)} {' against '.join(f'{v:g}' for v in values)}"
             )
-    for measure, things, widest in ((PRESENCE, "SCUs found", 1), (GRADES, "grades", TOP_GRADE)):
+    for measure, things, widest in (
+        (PRESENCE, "SCUs found", 1),
+        (GRADES, "model units", TOP_GRADE),
+    ):
         if differing := sum(map(bool, spreads[measure])):
             sizes.append(fmean(spreads[measure]) / widest)
-            words.append(f"{differing} of {len(spreads[measure])} {things} not agreed")
+            words.append(f"Apart on {differing} of {len(spreads[measure])} {things}")
     if not sizes:
         return None
     ids, people = [j.pk for j in group], [j.assessor for j in group]

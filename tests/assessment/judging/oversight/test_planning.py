@@ -7,7 +7,7 @@ from assessment.accounts.models import Person
 from assessment.campaigns import jobs
 from assessment.campaigns.material import complete_topic, live_cases
 from assessment.campaigns.models import Role, Summary
-from assessment.judging import queue
+from assessment.judging import queue, saving
 from assessment.judging.models import Kind, Purpose, Status
 from assessment.judging.oversight.planning import moving, planner
 from assessment.judging.oversight.planning.planner import plan, set_options
@@ -113,6 +113,7 @@ def test_both_judgments_of_an_item_come_through_the_common_queue(db):
     plan(campaign)
     for person in people:
         while assignment := queue.next_for(campaign, person):
+            assert saving.entries_of(assignment) == {}
             cast.edit(assignment, RATINGS, finish=True)
     assert who(status=Status.DONE) == {people[0].pk: 7, people[1].pk: 7}
 
@@ -163,6 +164,19 @@ def test_in_duc_2001_the_selectors_model_is_judged_by_its_author_against_all_oth
     assert plan(campaign).added == {}
 
 
+def test_grading_is_planned_when_the_last_model_is_written(db):
+    protocol = {"word_limits": (50,), "write_models": True, "models_per_set": 2}
+    campaign, (_, developer) = staffed(topics=0, preset="duc2001", **protocol)
+    complete_topic(campaign.topics.create(code="T1", developer=developer))
+    add_run(campaign, "run")
+    plan(campaign)
+    for writing in work(kind=Kind.WRITE).order_by("assessor"):
+        assert not work(kind=Kind.SEGMENT).exists()
+        cast.edit(writing, {"text": "A model."}, finish=True)
+    assert work(kind=Kind.SEGMENT, status=Status.OPEN).get().summary.peer.author == developer
+    assert who(kind=Kind.GRADE) == {developer.pk: 2}
+
+
 def test_a_large_campaign_is_planned_by_a_job(db, monkeypatch):
     campaign, _ = staffed()
     monkeypatch.setattr(planner, "SUMMARIES_WITHOUT_A_JOB", 10)
@@ -209,5 +223,5 @@ def test_withdrawing_spares_started_work(db):
     plan(campaign)
     begun = work(kind=Kind.RATE).first()
     cast.edit(begun, {"answer:readability": 2})
-    assert moving.withdraw(work()) == 21
+    assert moving.withdraw(campaign, work()) == 21
     assert list(work()) == [begun]

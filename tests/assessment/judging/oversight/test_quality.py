@@ -1,3 +1,4 @@
+import json
 import random
 
 import krippendorff
@@ -5,7 +6,8 @@ import pytest
 
 from assessment.campaigns import jobs
 from assessment.campaigns.material import live_cases
-from assessment.campaigns.models import Summary
+from assessment.campaigns.models import Campaign, Summary
+from assessment.exchange.importing.actions import import_files
 from assessment.judging import counted, saving, versions
 from assessment.judging.models import Annotation, Kind, Purpose, Rating, Status
 from assessment.judging.oversight import adjudication, wording
@@ -50,6 +52,25 @@ def test_alpha_on_ratings_equals_the_krippendorff_package(campaign, assessor, se
     assert len(report.differences(campaign, found)) == surplus
 
 
+def test_alpha_on_the_imported_squality_ratings_equals_the_package(db, data, tmp_path):
+    rows, items = ["topic,peer,question,value,assessor"], []
+    for line in (data / "squality" / "human-eval.jsonl").read_text("utf-8").splitlines():
+        passage = json.loads(line)
+        for question, summaries in passage["questions"].items():
+            for peer, summary in summaries.items():
+                given = {r["worker_id"]: r["overall-rating"] for r in summary["reviews"]}
+                items.append(given)
+                topic = f"{passage['passage-id']}-{question}"
+                rows += [f"{topic},{peer},overall,{value},{who}" for who, value in given.items()]
+    (tmp_path / "ratings.csv").write_text("\n".join(rows))
+    import_files("squality", [tmp_path / "ratings.csv"])
+    raters = {who for given in items for who in given}
+    table = [[given.get(who, float("nan")) for given in items] for who in raters]
+    (found,) = report.compute(Campaign.objects.get()).agreement
+    assert found.answers == len(items)
+    assert found.alpha == pytest.approx(krippendorff.alpha(table, level_of_measurement="ordinal"))
+
+
 def test_scu_presence_counts_the_scus_that_neither_found(case, assessor, second_assessor):
     cast.build_pyramid(case, assessor)
     cast.match_peer(case, assessor, "1")
@@ -57,7 +78,7 @@ def test_scu_presence_counts_the_scus_that_neither_found(case, assessor, second_
     found = report.current(case.campaign)
     expected = krippendorff.alpha([[1, 1, 0, 0], [1, 0, 0, 0]], level_of_measurement="nominal")
     assert found.agreement[0].alpha == pytest.approx(expected)
-    assert [one.words for one in found.differences] == ["1 of 2 SCUs found not agreed"]
+    assert [one.words for one in found.differences] == ["Apart on 1 of 2 SCUs found"]
 
 
 def test_grades_are_compared_unit_by_unit(case, assessor, second_assessor):
@@ -148,3 +169,12 @@ def test_restoring_is_one_more_step_in_a_history_told_in_words(case, organizer, 
     assert last.alterations == [wording.Alteration("Readability", "5 (Very Good)", "2 (Poor)")]
     assert adjudication.restore(rating, organizer, 0).status == Status.OPEN
     assert saving.entries_of(rating) == {}
+
+
+def test_an_imported_rating_that_is_off_its_scale_can_be_corrected(case, organizer, assessor):
+    rating = rate(case, assessor, "1", 2)
+    rating.ratings.filter(metric="readability").update(value=-1)
+    verdict, receipt = adjudication.adjudicate(rating, organizer, finish=True)
+    assert receipt.problems == ["Readability is not rated."]
+    cast.edit(verdict, {"answer:readability": 4}, finish=True)
+    assert scored_readability() == [4]
