@@ -8,13 +8,13 @@ from typing import Any, Concatenate
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 
 from assessment.accounts.authentication import signed_in
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Membership, Role
+from assessment.config.prepared import first, prepared
 from scoring.errors import InputError
 
 
@@ -52,9 +52,19 @@ def campaign_named(slug: str) -> Campaign:
     raise InputError(f"There is no campaign “{slug}”. Campaigns on this server: {known}.")
 
 
-def access_to(campaign: Campaign, person: Person) -> Access:
+@prepared
+def _with_slug(slug: str) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(slug=slug)
+
+
+@prepared
+def _roles_and_teams(campaign: Campaign, person: Person) -> QuerySet[Membership, tuple[str, Any]]:
     memberships = Membership.objects.filter(campaign=campaign, person=person, active=True)
-    teams: dict[str, int | None] = dict(memberships.values_list("role", "team"))
+    return memberships.values_list("role", "team")
+
+
+def access_to(campaign: Campaign, person: Person) -> Access:
+    teams: dict[str, int | None] = dict(_roles_and_teams(campaign, person))
     if person.is_owner:
         teams[Role.ORGANIZER] = None
     if not teams or not campaign.published:
@@ -66,7 +76,10 @@ def access_to(campaign: Campaign, person: Person) -> Access:
 
 
 def enter(request: HttpRequest, slug: str, *roles: Role) -> Access:
-    access = access_to(get_object_or_404(Campaign, slug=slug), signed_in(request))
+    campaign = first(_with_slug(slug))
+    if campaign is None:
+        raise Http404
+    access = access_to(campaign, signed_in(request))
     request.access = access  # type: ignore[attr-defined]
     access.require(*roles)
     return access

@@ -124,6 +124,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
+SESSION_ENGINE = "assessment.config.sessions"
 # Browsers share cookies between ports, and the demo may run beside a real server.
 SESSION_COOKIE_NAME = "mastaba-demo" if DEMO else "mastaba"
 

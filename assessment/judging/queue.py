@@ -10,9 +10,13 @@ from django.db.models import Exists, Min, OuterRef
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Team
+from assessment.config.prepared import first, prepared
 from assessment.judging.models import Assignment, Status
 from assessment.judging.tasks import task_for
 from assessment.judging.tasks.base import Assignments, live_assignments
+
+SHOWN = ("summary", "topic", "case__document_set")
+"""What showing an assignment reads, for `select_related`."""
 
 
 def open_ready(campaign: Campaign, **which: object) -> None:
@@ -48,19 +52,42 @@ def on_offer(campaign: Campaign, person: Person) -> Assignments:
 
 
 def next_for(
-    campaign: Campaign, person: Person, skip: Collection[UUID] = (), kind: str = ""
+    campaign: Campaign,
+    person: Person,
+    after: UUID | None = None,
+    skip: Collection[UUID] = (),
+    kind: str | None = None,
 ) -> Assignment | None:
-    """The person's first open assignment; failing that, one taken from the common queue."""
-    only = {"kind": kind} if kind else {}
-    own = work_of(campaign, person).filter(status=Status.OPEN, **only).exclude(token__in=skip)
-    return own.first() or _take(on_offer(campaign, person).filter(**only), person)
+    """The person's open assignment that follows `after`; at the end, the first of what is left;
+    failing that, one taken from the common queue."""
+    own = _first_open(campaign, person, after, list(skip), kind)
+    if after and not own:
+        own = _first_open(campaign, person, None, list(skip), kind)
+    return first(own) or _take(campaign, person, kind)
 
 
-def _take(offered: Assignments, person: Person) -> Assignment | None:
+@prepared
+def _first_open(
+    campaign: Campaign, person: Person, after: UUID | None, skip: list[UUID], kind: str | None
+) -> Assignments:
+    own = work_of(campaign, person)
+    if after:
+        own = own.filter(position__gt=own.filter(token=after).values("position"))
+    own = own.filter(status=Status.OPEN, **({"kind": kind} if kind else {}))
+    return own.exclude(token__in=skip).select_related(*SHOWN)[:1]
+
+
+@prepared
+def _first_on_offer(campaign: Campaign, person: Person, kind: str | None) -> Assignments:
+    offered = on_offer(campaign, person).filter(**({"kind": kind} if kind else {}))
+    return offered.select_related(*SHOWN).select_for_update(skip_locked=True, of=["self"])[:1]
+
+
+def _take(campaign: Campaign, person: Person, kind: str | None) -> Assignment | None:
     while True:
         # Two requests of one person may pick two slots of one item; the constraint refuses one.
         with suppress(IntegrityError), transaction.atomic():
-            assignment = offered.select_for_update(skip_locked=True, of=["self"]).first()
+            assignment = first(_first_on_offer(campaign, person, kind))
             if assignment:
                 assignment.assessor = person
                 assignment.save(update_fields=["assessor"])

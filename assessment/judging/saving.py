@@ -8,12 +8,14 @@ from typing import Any
 
 import msgspec
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Case, Topic
+from assessment.config.prepared import first, prepared
 from assessment.judging import history
-from assessment.judging.models import Assignment, Status
+from assessment.judging.models import Assignment, Change, Status
 from assessment.judging.queue import open_ready
 from assessment.judging.tasks import task_for
 from assessment.judging.tasks.base import Entries, Note, Task
@@ -21,6 +23,7 @@ from scoring.errors import InputError
 
 FLAG = "flag"
 """The entry, in every kind of task, for a comment to the organizer."""
+_STANDING = ("revision", "status", "archived", "assessor_id")
 _NUL_IN_JSON = re.compile(rb"(?<!\\)(\\\\)*\\u0000")
 
 
@@ -67,16 +70,21 @@ def lock_topics(*topic_ids: int) -> None:
     One lock covers a pyramid and its matches, which change together. On SQLite every transaction
     has the whole database to itself already.
     """
-    if connection.features.has_select_for_update:
-        topics = Topic.with_staged.filter(pk__in=topic_ids).order_by("pk")
-        list(topics.select_for_update(no_key=True).values_list("pk"))
+    if topic_ids and connection.features.has_select_for_update:
+        _locked_topics(list(topic_ids))
+
+
+@prepared
+def _locked_topics(ids: list[int]) -> QuerySet[Topic, tuple[int]]:
+    topics = Topic.with_staged.filter(pk__in=ids).order_by("pk")
+    return topics.select_for_update(no_key=True).values_list("pk")
 
 
 @transaction.atomic
 def save(assignment: Assignment, person: Person, edit: Edit) -> Receipt:
     """Apply an edit once, whole or not at all. The caller has checked that `person` may."""
     _lock_and_refresh(assignment)
-    if applied := assignment.changes.filter(key=edit.key).first():
+    if applied := first(_changes_with_key(assignment, edit.key)):
         return Receipt(applied.revision, applied.status, [])
     if edit.base != assignment.revision:
         raise Conflict
@@ -133,12 +141,21 @@ def replace(
 def _lock_and_refresh(assignment: Assignment) -> None:
     """Keep the caller from acting on a row that changed before the lock was taken."""
     lock_topics(assignment.topic_id)
-    fields = ("revision", "status", "archived", "assessor_id")
-    stored = Assignment.with_staged.filter(pk=assignment.pk).values_list(*fields).first()
+    stored = first(_standing(assignment.pk))
     if stored is None or stored[-1] != assignment.assessor_id:
         raise InputError("This task has just been given to someone else.")
-    if stored != tuple(getattr(assignment, name) for name in fields):
+    if stored != tuple(getattr(assignment, name) for name in _STANDING):
         assignment.refresh_from_db()
+
+
+@prepared
+def _standing(pk: int) -> QuerySet[Assignment, tuple[Any, ...]]:
+    return Assignment.with_staged.filter(pk=pk).values_list(*_STANDING)
+
+
+@prepared
+def _changes_with_key(assignment: Assignment, key: uuid.UUID) -> QuerySet[Change]:
+    return Change.objects.filter(assignment=assignment, key=key)
 
 
 def _convert(task: Task, key: str, value: Any) -> Any:

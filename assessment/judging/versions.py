@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Case
+from assessment.config.prepared import prepared
 from assessment.judging import history
 from assessment.judging.models import (
     SCU,
@@ -22,8 +23,14 @@ from assessment.judging.tasks.base import Entries, live_assignments
 from scoring.pyramid.structure import UNMATCHED
 
 
+@prepared
+def _current(case: Case | int | None) -> QuerySet[Pyramid]:
+    return Pyramid.objects.filter(case=case, state=Pyramid.State.CURRENT)
+
+
 def current(case: Case | int | None) -> Pyramid:
-    return Pyramid.objects.get(case=case, state=Pyramid.State.CURRENT)
+    (pyramid,) = _current(case)
+    return pyramid
 
 
 def has_current() -> Exists:
@@ -46,10 +53,14 @@ def for_screen(pyramid: Pyramid) -> dict[str, Any]:
     return {
         "version": pyramid.version,
         "models": [model["text"] for model in pyramid.model_texts],
-        "scus": list(
-            pyramid.scus.order_by("uid").values("uid", "label", "comment", "contributors")
-        ),
+        "scus": _scus_for_screen(pyramid),
     }
+
+
+@prepared
+def _scus_for_screen(pyramid: Pyramid) -> QuerySet[SCU, Any]:
+    scus = SCU.objects.filter(pyramid=pyramid).order_by("uid")
+    return scus.values("uid", "label", "comment", "contributors")
 
 
 def draft_from(pyramid: Pyramid) -> Pyramid:

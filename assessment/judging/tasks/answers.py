@@ -2,15 +2,22 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from assessment.campaigns.protocol import Question
+from assessment.config.prepared import prepared
 from assessment.judging.models import Assignment, Rating
 from assessment.judging.tasks.base import Entries, named
 from scoring.errors import InputError
 
 
 def read(assignment: Assignment) -> Entries:
-    ratings = Rating.objects.filter(assignment=assignment).values_list("metric", "value")
-    return {f"answer:{metric}": value for metric, value in ratings}
+    return {f"answer:{metric}": value for metric, value in _ratings(assignment)}
+
+
+@prepared
+def _ratings(assignment: Assignment) -> QuerySet[Rating, tuple[str, float]]:
+    return Rating.objects.filter(assignment=assignment).values_list("metric", "value")
 
 
 def write(assignment: Assignment, changed: Entries, questions: Iterable[Question]) -> None:

@@ -3,10 +3,11 @@
 from typing import Any
 
 import msgspec
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from assessment.accounts.models import Person
 from assessment.campaigns.protocol import Protocol
+from assessment.config.prepared import first, prepared
 from assessment.judging import versions
 from assessment.judging.models import SCU, Annotation, Assignment, Kind, Match, Pyramid, Status
 from assessment.judging.tasks.base import (
@@ -41,9 +42,7 @@ class MatchPeer(Task):
         return waiting.filter(versions.has_current())
 
     def edition(self, assignment: Assignment) -> int:
-        current = Pyramid.objects.filter(case=assignment.case_id, state=Pyramid.State.CURRENT)
-        annotated = Exists(Annotation.objects.filter(assignment=assignment))
-        return current.exclude(annotated).values_list("version", flat=True).first() or 0
+        return first(_version_until_annotated(assignment.case_id, assignment)) or 0
 
     def context(self, assignment: Assignment) -> dict[str, Any]:
         annotation = self._annotation(assignment)
@@ -66,7 +65,7 @@ class MatchPeer(Task):
         if not assignment.started:
             return {}
         annotation = self._annotation(assignment)
-        return versions.match_entries(annotation, Match.objects.filter(annotation=assignment.pk))
+        return versions.match_entries(annotation, _matches(assignment.pk))
 
     def write(self, assignment: Assignment, changed: Entries, before: Entries) -> None:
         annotation = self._annotation(assignment)
@@ -75,13 +74,12 @@ class MatchPeer(Task):
             annotation.save(force_insert=annotation._state.adding)
         entries: dict[int, MatchEntry | None] = numbered(changed, "match")
         marked = {uid: entry for uid, entry in entries.items() if entry}
-        scus = SCU.objects.filter(pyramid=annotation.pyramid_id, uid__in=marked)
-        if unknown := set(marked) - {UNMATCHED, *scus.values_list("uid", flat=True)}:
+        if unknown := set(marked) - {UNMATCHED, *_uids(annotation.pyramid_id)}:
             raise InputError(f"The pyramid has no SCU {min(unknown)}; it may have just changed.")
         for entry in marked.values():
             check_contributors(entry.contributors, [annotation.text])
-        replaced = [uid for uid in entries if f"match:{uid}" in before]
-        Match.objects.filter(annotation=annotation, uid__in=replaced).delete()
+        if replaced := [uid for uid in entries if f"match:{uid}" in before]:
+            Match.objects.filter(annotation=annotation, uid__in=replaced).delete()
         Match.objects.bulk_create(
             Match(annotation=annotation, uid=uid, **msgspec.to_builtins(entry))
             for uid, entry in marked.items()
@@ -100,12 +98,33 @@ class MatchPeer(Task):
 
     def _annotation(self, assignment: Assignment) -> Annotation:
         """The stored annotation, or an unsaved one on the current pyramid."""
-        stored = Annotation.objects.select_related("pyramid").filter(assignment=assignment)
-        return (stored.first() if assignment.started else None) or Annotation(
+        return (first(_stored(assignment)) if assignment.started else None) or Annotation(
             assignment=assignment,
             pyramid=versions.current(assignment.case_id),
             text=text_of(assignment.summary),
         )
+
+
+@prepared
+def _version_until_annotated(case: int | None, assignment: Assignment) -> QuerySet[Pyramid, int]:
+    current = Pyramid.objects.filter(case=case, state=Pyramid.State.CURRENT)
+    annotated = Exists(Annotation.objects.filter(assignment=assignment))
+    return current.exclude(annotated).values_list("version", flat=True)
+
+
+@prepared
+def _stored(assignment: Assignment) -> QuerySet[Annotation]:
+    return Annotation.objects.select_related("pyramid").filter(assignment=assignment)
+
+
+@prepared
+def _matches(annotation: int) -> QuerySet[Match]:
+    return Match.objects.filter(annotation=annotation)
+
+
+@prepared
+def _uids(pyramid: int) -> QuerySet[SCU, int]:
+    return SCU.objects.filter(pyramid=pyramid).values_list("uid", flat=True)
 
 
 TASK = MatchPeer()

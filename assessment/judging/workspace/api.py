@@ -5,10 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Q
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -18,20 +17,27 @@ from rest_framework.views import APIView
 from assessment.accounts.authentication import signed_in
 from assessment.campaigns.access import CampaignEndpoint, access_to
 from assessment.campaigns.models import Role
+from assessment.config.prepared import first, prepared
 from assessment.judging import queue, saving
 from assessment.judging.models import Assignment, Kind, Status
 from assessment.judging.tasks import task_for
-from assessment.judging.tasks.base import live_assignments
+from assessment.judging.tasks.base import Assignments, live_assignments
 from assessment.judging.workspace import worklist
 
 JUDGES = (Role.ASSESSOR, Role.ORGANIZER)
 
 
+@prepared
+def _with_token(token: UUID) -> Assignments:
+    return Assignment.objects.select_related("campaign", *queue.SHOWN).filter(token=token)
+
+
 def assignment_for(request: HttpRequest, token: UUID, editing: bool = False) -> Assignment:
     """An assignment is its assessor's to edit, and the organizers' to read."""
     person = signed_in(request)
-    assignments = Assignment.objects.select_related("campaign", *worklist.PLACE)
-    assignment = get_object_or_404(assignments, token=token)
+    assignment = first(_with_token(token))
+    if assignment is None:
+        raise Http404
     access = access_to(assignment.campaign, person)
     if assignment.assessor_id != person.pk:
         if not access.organizes:
@@ -88,14 +94,18 @@ def item(assignment: Assignment, request: HttpRequest) -> dict[str, Any]:
 
 
 def _place(assignment: Assignment) -> list[int]:
-    alike = live_assignments().filter(
-        topic=assignment.topic_id,
-        case=assignment.case_id,
-        kind=assignment.kind,
-        assessor=assignment.assessor_id,
+    alike = _positions(
+        assignment.topic_id, assignment.case_id, assignment.kind, assignment.assessor_id
     )
-    so_far = Count("pk", filter=Q(position__lte=assignment.position))
-    return list(alike.aggregate(number=so_far, count=Count("pk")).values())
+    return [sum(position <= assignment.position for position in alike), len(alike)]
+
+
+@prepared
+def _positions(
+    topic: int, case: int | None, kind: str, assessor: int | None
+) -> QuerySet[Assignment, str]:
+    alike = live_assignments().filter(topic=topic, case=case, kind=kind, assessor=assessor)
+    return alike.values_list("position", flat=True)
 
 
 class NextSerializer(serializers.Serializer[Any]):
@@ -118,7 +128,7 @@ class Next(CampaignEndpoint):
         wish = NextSerializer(data=request.data)
         wish.is_valid(raise_exception=True)
         campaign = self.access.campaign
-        assignment = worklist.following(campaign, self.access.person, **wish.validated_data)
+        assignment = queue.next_for(campaign, self.access.person, **wish.validated_data)
         if assignment is None:
             return Response(status=204)
         assignment.campaign = campaign

@@ -91,7 +91,7 @@ def _go_on(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _review_rows(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
-    found = Assignment.objects.filter(pk__in=ids).select_related("summary", *worklist.PLACE)
+    found = Assignment.objects.filter(pk__in=ids).select_related(*queue.SHOWN)
     assignments = list(worklist.latest_first(found))
     prefetch_related_objects(assignments, "ratings")
     questions = (*campaign.protocol.questions, *grade.QUALITY)

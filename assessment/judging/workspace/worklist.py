@@ -1,8 +1,6 @@
 """An assessor's own work: what is left, what comes next, and what was done."""
 
-from collections.abc import Collection
 from typing import Any
-from uuid import UUID
 
 from django.db.models import Count, F, Min, Q, QuerySet
 
@@ -12,8 +10,6 @@ from assessment.judging import queue
 from assessment.judging.models import Assignment, Kind, Status
 from assessment.judging.tasks.base import Assignments
 
-PLACE = ("topic", "case__document_set")
-"""What `heading` reads, for `select_related`."""
 _COUNTS = {
     "total": Count("pk"),
     **{status: Count("pk", filter=Q(status=status)) for status in Status.values},
@@ -29,30 +25,13 @@ def heading(assignment: Assignment) -> str:
     return ", ".join(words)
 
 
-def following(
-    campaign: Campaign,
-    person: Person,
-    after: UUID | None = None,
-    skip: Collection[UUID] = (),
-    kind: str = "",
-) -> Assignment | None:
-    """The open assignment that comes after another; at the end, the first of what is left."""
-    if after:
-        own = queue.work_of(campaign, person)
-        later = own.filter(position__gt=own.filter(token=after).values("position"))
-        later = later.filter(status=Status.OPEN, **({"kind": kind} if kind else {}))
-        if found := later.exclude(token__in=skip).select_related("summary", *PLACE).first():
-            return found
-    return queue.next_for(campaign, person, skip, kind)
-
-
 def resume(campaign: Campaign, person: Person) -> Assignment | None:
     """Where the person stopped: what they last changed if it is unfinished, else what follows."""
     changed = queue.work_of(campaign, person).filter(changed_at__isnull=False)
     last = changed.order_by("-changed_at").first()
     if last and last.status == Status.OPEN:
         return last
-    return following(campaign, person, last.token if last else None)
+    return queue.next_for(campaign, person, last.token if last else None)
 
 
 def by_kind(work: Assignments) -> list[dict[str, Any]]:
