@@ -214,6 +214,10 @@ class Migration(migrations.Migration):
             model_name='job',
             constraint=models.UniqueConstraint(models.F('campaign'), models.F('action'), models.F('subject'), condition=models.Q(('status', 'pending')), name='one_pending_job_for_a_subject'),
         ),
+        migrations.AddIndex(
+            model_name='summary',
+            index=models.Index(fields=['peer', 'batch', 'is_model', 'case'], name='campaigns_s_peer_id_6b6e83_idx'),
+        ),
         migrations.AddConstraint(
             model_name='summary',
             constraint=models.UniqueConstraint(models.F('case'), models.F('peer'), name='summary_unique'),
