@@ -121,3 +121,5 @@ class Summary(Staged):
 
     class Meta:
         constraints = [models.UniqueConstraint("case", "peer", name="summary_unique")]
+        # So that counting a peer's summaries reads none of their texts.
+        indexes = [models.Index(fields=["peer", "batch", "is_model", "case"])]
