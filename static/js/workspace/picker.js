@@ -88,12 +88,10 @@ export class Picker {
     this.#draw();
   }
 
-  /** Empty the filter. */
+  /** Empty the filter, for the next `show`. */
   reset() {
-    this.#active = undefined;
-    if (!this.filter.value) return;
     this.filter.value = "";
-    this.#search();
+    this.pattern = this.#active = undefined;
   }
 
   /** @param {number} uid */
@@ -157,6 +155,7 @@ export class Picker {
       if (this.#active !== undefined) this.onPick(this.#active, event.shiftKey);
     } else if (key === "Escape") {
       this.reset();
+      this.#search();
       this.onLeave();
     } else {
       return;

@@ -1,7 +1,7 @@
 /** Empties the outbox, in order, for as long as it takes. Announces `receipt` and `stuck`. */
 
 import * as outbox from "./outbox.js";
-import { itemAddress, request, SIGNED_OUT, UNREACHABLE, whyNot } from "./server.js";
+import { AFTER_PAINT_MS, itemAddress, request, SIGNED_OUT, UNREACHABLE, whyNot } from "./server.js";
 
 /** @typedef {import("./types").Change} Change */
 /** @typedef {"" | "offline" | "signed-out"} Obstacle */
@@ -16,7 +16,7 @@ let errors = 0;
 let timer = 0;
 
 export function startSending() {
-  outbox.on("change", () => obstacle || queueMicrotask(drain));
+  outbox.on("change", () => obstacle || setTimeout(drain, AFTER_PAINT_MS));
   addEventListener("online", drain);
   addEventListener("focus", drain);
   drain();

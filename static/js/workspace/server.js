@@ -9,6 +9,8 @@ import { find } from "./dom.js";
 export const start = JSON.parse(find("#start").textContent ?? "");
 
 const PATIENCE_MS = 40_000;
+/** Requests that nobody waits for let the screen paint first; the server may share this machine. */
+export const AFTER_PAINT_MS = 35;
 export const UNREACHABLE = 0;
 export const SIGNED_OUT = 401;
 

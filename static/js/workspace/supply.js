@@ -4,7 +4,7 @@ import { Draft } from "./draft.js";
 import { loadKind } from "./entries.js";
 import * as outbox from "./outbox.js";
 import { confirmedRevision } from "./sender.js";
-import { itemAddress, request, start } from "./server.js";
+import { AFTER_PAINT_MS, itemAddress, request, start } from "./server.js";
 
 /** @typedef {import("./server.js").Answer} Answer */
 /** @typedef {import("./types").Item} Item */
@@ -46,7 +46,8 @@ export async function fetchDraft(id) {
 
 /** @param {Draft} from */
 export function fetchAhead(from) {
-  ahead = { from, answer: askNext(from) };
+  const painted = new Promise((resolve) => setTimeout(resolve, AFTER_PAINT_MS));
+  ahead = { from, answer: painted.then(() => askNext(from)) };
   ahead.answer.then(({ status, data }) => (status === 200 ? loadKind(data.kind).catch(() => null) : null));
 }
 

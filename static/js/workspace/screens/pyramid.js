@@ -145,6 +145,11 @@ class PyramidScreen {
   choose(uid) {
     this.chosenUid = uid;
     this.render();
+    this.reveal(uid);
+  }
+
+  /** @param {number} uid */
+  reveal(uid) {
     this.picker.reveal(uid);
     if (!this.models.selection.length) this.models.reveal();
   }
@@ -172,12 +177,15 @@ class PyramidScreen {
 
   /** @type {(entries: import("../types").Entries, uid: number) => boolean} */
   commit(entries, uid) {
-    if (!this.draft.change(entries)) return false;
+    this.focus();
     this.models.clear();
     this.picker.reset();
-    this.choose(uid);
-    this.focus();
-    return true;
+    this.chosenUid = uid;
+    const before = this.draft.entries;
+    const allowed = this.draft.change(entries);
+    if (this.draft.entries === before) this.render();
+    this.reveal(uid);
+    return allowed;
   }
 
   create() {

@@ -12,9 +12,10 @@ _CORNERS = """(element, words) => {
         const range = new Range();
         range.setStart(walker.currentNode, at);
         range.setEnd(walker.currentNode, at + length);
-        walker.currentNode.parentElement.scrollIntoView({block: "nearest"});
         return range.getBoundingClientRect();
     };
+    const pane = element.parentElement;
+    pane.scrollTop += box(start, 1).top - pane.getBoundingClientRect().top - 20;
     const letters = [...words];
     const size = letters.at(-1).length;
     const [first, last] = [box(start, letters[0].length), box(start + words.length - size, size)];
