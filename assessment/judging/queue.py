@@ -11,7 +11,7 @@ from django.db.models import Exists, Min, OuterRef
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Team
 from assessment.config.prepared import first, prepared
-from assessment.judging.models import Assignment, Status
+from assessment.judging.models import Assignment, Purpose, Status
 from assessment.judging.tasks import task_for
 from assessment.judging.tasks.base import Assignments, live_assignments
 
@@ -45,7 +45,10 @@ def work_of(campaign: Campaign, person: Person | None) -> Assignments:
 
 def on_offer(campaign: Campaign, person: Person) -> Assignments:
     """The open part of the common queue that this person may take."""
-    own = live_assignments().filter(item=OuterRef("item"), assessor=person)
+    # Naming every purpose lets SQLite use the unique index, not read everything of theirs.
+    own = live_assignments().filter(
+        item=OuterRef("item"), purpose__in=Purpose.values, assessor=person
+    )
     conflicts = Team.objects.filter(conflicted__person=person, pk=OuterRef("summary__peer__team"))
     offered = work_of(campaign, None).filter(status=Status.OPEN)
     return offered.filter(~Exists(own), ~Exists(conflicts))
