@@ -36,6 +36,7 @@ class Lease:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.holder = campaign, uuid.uuid4()
         self.intake = Intake.objects.filter(campaign=campaign.pk, holder=self.holder)
+        self._renewed = time.monotonic()
 
     @contextmanager
     def step(self) -> Iterator[None]:
@@ -46,8 +47,10 @@ class Lease:
             yield
 
     def renew(self) -> None:
-        with self.step():
-            pass
+        """For long stretches without a step. Cheap to call often."""
+        if time.monotonic() > self._renewed + 1:
+            with self.step():
+                self._renewed = time.monotonic()
 
     def insert(self, new: Iterable[Row]) -> None:
         for group in rows.in_groups(new):
@@ -111,11 +114,15 @@ def leased(slug: str, progress: Progress = unheard) -> Iterator[Lease]:
             "Run the import again."
         ) from error
     finally:
-        if lease.intake.exists():
-            lease.clear()
-            with lease.step():
-                lease.intake.update(holder=None, lease_until=None)
-                Campaign.objects.filter(pk=lease.campaign.pk, published=False).delete()
+        _release(lease)
+
+
+def _release(lease: Lease) -> None:
+    if lease.intake.exists():
+        lease.clear()
+        with lease.step():
+            lease.intake.update(holder=None, lease_until=None)
+            Campaign.objects.filter(pk=lease.campaign.pk, published=False).delete()
 
 
 def _take(slug: str) -> Lease | None:

@@ -11,7 +11,6 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from assessment.accounts.forms import refusals_shown
-from assessment.campaigns import uploads
 from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Campaign, Role
 from assessment.exchange import uploading
@@ -19,6 +18,7 @@ from assessment.exchange.exporting.catalogue import EXPORTS, Export
 from assessment.exchange.importing.changes import Options, Outcome
 from assessment.results.refresh import refresh
 from scoring.errors import InputError
+from scoring.formats.files import size_label
 
 STALE = "The scores are being brought up to date. Try again in a moment."
 
@@ -51,7 +51,8 @@ def files(request: HttpRequest, access: Access) -> HttpResponseBase:
     context = {
         "section": "files",
         "form": form,
-        "limits": uploads.limits(),
+        "most_bytes": settings.MAX_UPLOAD_BYTES,
+        "size_limit": size_label(settings.MAX_UPLOAD_BYTES),
         "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
         "uploads": campaign.uploads.select_related("person").order_by("-pk")[:10],
         "has_material": campaign.topics.exists(),

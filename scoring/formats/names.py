@@ -37,14 +37,14 @@ def _tidy(name: str) -> str:
 
 
 class Spellings:
-    """Notices ids that differ only in letter case, which would silently count as two."""
+    """Notices ids that differ only in case, width or a final stop, and would count as two."""
 
     def __init__(self) -> None:
         self._first: dict[tuple[str, str], str] = {}
 
     def clash(self, role: str, name: str) -> str:
         """What is wrong with this spelling; empty if nothing is."""
-        first = self._first.setdefault((role, name.casefold()), name)
+        first = self._first.setdefault((role, normalize("NFKC", name).casefold().rstrip(".")), name)
         return (
             "" if first == name else f"the {role} {name} is also spelled {first}. Use one spelling"
         )

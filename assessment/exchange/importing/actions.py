@@ -39,7 +39,7 @@ def preview(
     campaign = _campaign(slug, options)
     evaluation = _read(campaign, sources, options, progress)
     progress("Comparing with the campaign", None)
-    return _compare(campaign, evaluation, options)[0]
+    return _compare(campaign, evaluation, options, lambda: None)[0]
 
 
 def import_files(
@@ -54,7 +54,7 @@ def import_files(
     with leased(slug, progress) as lease:
         campaign = lease.campaign
         progress("Comparing with the campaign", None)
-        outcome, changes, sheets = _compare(campaign, evaluation, options)
+        outcome, changes, sheets = _compare(campaign, evaluation, options, lease.renew)
         del evaluation
         if not outcome.changes_anything:
             with lease.step():
@@ -98,9 +98,9 @@ def _read(
 
 
 def _compare(
-    campaign: Campaign, evaluation: Evaluation, options: Options
+    campaign: Campaign, evaluation: Evaluation, options: Options, pulse: Callable[[], None]
 ) -> tuple[Outcome, Changes, list[Sheet]]:
-    changes = Changes(campaign, options)
+    changes = Changes(campaign, options, pulse)
     settle_protocol(changes, evaluation)
     changes.problems.raise_any()
     check_protocol(changes.protocol)

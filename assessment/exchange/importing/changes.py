@@ -1,7 +1,7 @@
 """What an import would do. Working this out writes nothing, so it serves as the preview too."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -69,8 +69,10 @@ class Judgment:
 
 
 class Changes:
-    def __init__(self, campaign: Campaign, options: Options) -> None:
+    def __init__(self, campaign: Campaign, options: Options, pulse: Callable[[], None]) -> None:
         self.campaign, self.options = campaign, options
+        self.pulse = pulse
+        """Called often, to show that the import is alive."""
         self.exists = campaign.pk is not None and campaign.published
         self.protocol = campaign.protocol
         self.protocol_is_implied = False
@@ -112,6 +114,7 @@ class Changes:
         return self.cases.get(self.targets[stated])
 
     def summary(self, stated: Target, peer: str) -> Summary | None:
+        self.pulse()
         return self.summaries.get((self.targets[stated], peer))
 
     def add(self, row: Row, counted_as: str = "") -> Row:

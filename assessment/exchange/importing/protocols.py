@@ -25,6 +25,7 @@ from scoring.formats.names import is_nist
 Choice = TypeVar("Choice", str, int)
 
 _STANDARD = {question.metric: question for question in STANDARD_QUESTIONS}
+NO_MODELS = "import people's summaries, have assessors write them, or turn these tasks off"
 _USUAL_TOPS = (5, 7, 10, 100)
 
 
@@ -66,7 +67,7 @@ def settle_protocol(changes: Changes, evaluation: Evaluation) -> None:
     facts = _with_files(held, evaluation)
     changes.protocol_is_implied = _is_still_implied(campaign) if changes.exists else not preset
     if changes.protocol_is_implied:
-        base = _implied(facts)
+        base = _implied(facts, {q.metric: q.title for q in campaign.protocol.questions})
     else:
         base = campaign.protocol if changes.exists else PRESETS[preset].protocol
     questions = {question.metric: question for question in base.questions}
@@ -83,6 +84,9 @@ def settle_protocol(changes: Changes, evaluation: Evaluation) -> None:
         pyramids=base.pyramids or facts.pyramids,
         questions=tuple(questions.values()),
     )
+    needs_models = changes.protocol.pyramids or changes.protocol.grading
+    if needs_models and evaluation.summaries and not (facts.model_counts or base.write_models):
+        changes.note("Pyramids and grading wait for models, which the campaign lacks", NO_MODELS)
     if "" in held.labels and "" not in changes.protocol.sets:
         changes.problems.add(
             "This campaign's topics have one document set, without a label, but the files have "
@@ -151,7 +155,7 @@ def _with_files(held: Facts, evaluation: Evaluation) -> Facts:
     return facts
 
 
-def _implied(facts: Facts) -> Protocol:
+def _implied(facts: Facts, titles: dict[str, str]) -> Protocol:
     """The nearest preset, without any limit, set or question that the files speak against."""
     from_nist = bool(facts.topics) and all(map(is_nist, facts.topics))
     duc2001 = PRESETS["duc2001"].protocol
@@ -177,7 +181,8 @@ def _implied(facts: Facts) -> Protocol:
         base,
         sets=tuple(sorted(facts.labels - {""})) or ("",),
         word_limits=base.word_limits if is_2001 else tuple(sorted(facts.limits)) or (0,),
-        questions=tuple(found) or base.questions,
+        questions=tuple(replace(q, title=titles.get(q.metric, q.title)) for q in found)
+        or base.questions,
         models_per_set=min(counts[0][0], 100)
         if counts and not base.grading
         else base.models_per_set,

@@ -32,6 +32,7 @@ class Storing:
         self.total = sum(map(len, [*changes.new.values(), changes.judgments, sheets])) or 1
         self.done = 0
         self.newcomers = {code: p for code, p in changes.people.items() if p.pk is None}
+        self.touched = [pk for target in changes.touched if (pk := changes.cases[target].pk)]
         self.batch = Batch(campaign=changes.campaign)
 
     def stage(self) -> None:
@@ -58,7 +59,7 @@ class Storing:
             self._check_undisturbed()
             also()
             for ids in rows.in_groups(changes.displaced, 10_000):
-                withdraw(Assignment.objects.filter(pk__in=ids))
+                withdraw(campaign, Assignment.objects.filter(pk__in=ids))
             for row in changes.dropped:
                 row.delete()
             for (_, names), edited in changes.edits.items():
@@ -72,7 +73,8 @@ class Storing:
                 Membership(campaign=campaign, person=person, role=Role.ASSESSOR, code=code)
                 for code, person in self.newcomers.items()
             )
-            Case.touch(pk__in=[changes.cases[target].pk for target in changes.touched])
+            for ids in rows.in_groups(self.touched):
+                Case.touch(pk__in=ids)
             if changes.protocol != campaign.protocol:
                 Case.touch(campaign=campaign)
             campaign.protocol, campaign.published = changes.protocol, True
@@ -139,8 +141,9 @@ class Storing:
         lock_campaign(campaign)
         if campaign.protocol != self.changes.campaign.protocol:
             raise InputError(CHANGED_MEANWHILE.format("The protocol changed"))
-        if activity(list(self.changes.undisturbed)) != self.changes.undisturbed:
-            raise InputError(CHANGED_MEANWHILE.format("Someone judged what was to be replaced"))
+        for expected in map(dict, rows.in_groups(self.changes.undisturbed.items())):
+            if activity(list(expected)) != expected:
+                raise InputError(CHANGED_MEANWHILE.format("Someone judged what was to be replaced"))
 
     def _number_versions(self) -> None:
         for target, versions in self.changes.versions.items():
@@ -156,6 +159,8 @@ class Storing:
                 Pyramid.with_staged.filter(pk=row.pk).update(version=number, state=state)
 
     def _swap_sheets(self) -> None:
-        sheets = ScoreSheet.objects.filter(case__in=[sheet.case.pk for sheet in self.sheets])
-        sheets.filter(scorer=UPLOADED).delete()
-        sheets.filter(scorer=STAGED_SCORES).update(scorer=UPLOADED)
+        staged = ScoreSheet.objects.filter(
+            case__campaign=self.changes.campaign, scorer=STAGED_SCORES
+        )
+        ScoreSheet.objects.filter(case__in=staged.values("case"), scorer=UPLOADED).delete()
+        staged.update(scorer=UPLOADED)

@@ -27,6 +27,7 @@ def compare_summaries(changes: Changes, evaluation: Evaluation, work: Work) -> N
         if changes.case(summary.target) and summary.peer in changes.peers:
             by_target[changes.targets[summary.target]].append(summary)
     for target, summaries in by_target.items():
+        changes.pulse()
         _of_case(changes, target, summaries, work)
 
 
@@ -88,6 +89,8 @@ def _take_text(changes: Changes, row: Summary, summary: plain.Summary, target: T
         changes.added["rated summaries without text"] += 1
         row.origin = Origin.RATING
         return
+    if not text:
+        changes.note("Takes empty summaries, which score zero", f"{peer} on {target.set_name}")
     is_human = peer.kind == Peer.Kind.HUMAN
     is_whole = is_human or summary.keep_whole or changes.options.keep_whole
     if target.words and not is_whole and word_count(text) > target.words:

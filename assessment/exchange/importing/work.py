@@ -37,6 +37,7 @@ class Work:
     def on(self, kind: Kind, case: Case, summary: Summary | None = None) -> list[Any]:
         """The item's regular assignments, archived ones included."""
         if case is not self._case:
+            self.changes.pulse()
             self._case, self._rows, self._placed = case, defaultdict(list), {}
             stored = case.assignments.filter(purpose=Purpose.REGULAR) if case.pk else None
             for row in (

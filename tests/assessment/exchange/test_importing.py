@@ -98,6 +98,7 @@ def test_a_text_is_replaced_only_while_nobody_has_judged_it():
     [
         ("ferry,bart,r1,Fluency,3", "fluency is 3 in the files, but 4 in the campaign"),
         ("ferry,Bart,r1,Fluency,4", "Bart is also spelled bart"),
+        ("ferry.,bart,r1,Fluency,4", "ferry. is also spelled ferry"),
         ("ferry,bart,r2,readability,9", "readability is 9, off its scale of 1 to 5"),
         (f"ferry,{'x' * 201},r1,Fluency,4", "more than 200 characters"),
     ],
@@ -115,6 +116,9 @@ def test_scales_and_metric_names_come_from_the_ratings():
     assert scales["Overall quality"] == ("overall-quality", 0, 100)
     assert scales["Precision"] == ("rated-precision", 0, 1)
     assert scales["流暢さ"][1:] == (1, 10)
+    before = named().protocol
+    bring(OUTPUTS)
+    assert named().protocol == before
 
 
 def test_a_new_question_takes_its_name_from_earlier_outside_scores():
@@ -196,15 +200,7 @@ def test_a_killed_import_is_never_seen_and_the_next_one_clears_it(monkeypatch, e
     with monkeypatch.context() as killed:
         killed.setattr(lease, "LEASE", timedelta(seconds=-1))
         killed.setattr(Storing, "publish", lambda *_: 1 / 0)
-        killed.setattr(
-            lease.Lease,
-            "clear",
-            lambda self: (
-                Batch.objects.get(published=False) and 1 / 0
-                if Batch.objects.filter(published=False)
-                else None
-            ),
-        )
+        killed.setattr(lease, "_release", lambda held: None)
         with pytest.raises(ZeroDivisionError):
             bring(*WHOLE)
     assert Assignment.with_staged.filter(campaign=named()).exists()

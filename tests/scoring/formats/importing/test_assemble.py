@@ -59,7 +59,7 @@ def test_a_tac_folder_gives_ratings_annotators_and_the_rouge_copy():
         Summary(target, "7", PEER.text, "system", False, True),
         *(Summary(target, m.author, m.text, "human", True, True) for m in PYRAMID.models),
     ]
-    assert {rating[1:] for rating in evaluation.ratings} == {
+    assert {rating[1:5] for rating in evaluation.ratings} == {
         ("7", "C", "readability", 4),
         ("7", "C", "responsiveness", 10),
         ("A", "C", "readability", 5),
