@@ -59,8 +59,7 @@ def refresh(campaign: Campaign) -> Progress:
         if names:
             total += len(revisions)
             done += len(revisions) - len(stale)
-        if stale:
-            failed += _queue(campaign, action, stale, priority)
+        failed += _queue(campaign, action, stale, priority)
     return Progress(done, total, failed)
 
 
@@ -76,7 +75,8 @@ def _queue(
             continue
         taken.add(job.subject)
         failed += [job] if job.status == Job.Status.FAILED else []
-    if due := {subject: revision for subject, revision in stale.items() if subject not in taken}:
+    due = {subject: revision for subject, revision in stale.items() if subject not in taken}
+    if due or outdated:
         with transaction.atomic():
             (known.filter(status=Job.Status.DONE) | known.filter(pk__in=outdated)).delete()
             jobs.enqueue(campaign, action, due, priority)
@@ -91,6 +91,11 @@ def under_way(campaign: Campaign, action: jobs.Action) -> bool:
     return campaign.jobs.filter(
         action=jobs.action_name(action), status__in=jobs.UNFINISHED
     ).exists()
+
+
+def failed_scorers(campaign: Campaign) -> set[str]:
+    failed = set(campaign.jobs.filter(status=Job.Status.FAILED).values_list("action", flat=True))
+    return {name for name, one in SCORERS.items() if jobs.action_name(action_of(one)) in failed}
 
 
 def wait_for_scoring(job: Job) -> None:

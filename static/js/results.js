@@ -20,8 +20,9 @@ document.addEventListener("mouseover", ({ target }) => {
   if (!pair) return;
   const { cell, peer, rival } = pair;
   const verdict = cell.closest("section")?.querySelector(`[data-verdict="${cell.textContent}"] span`)?.textContent;
-  const p = cell.dataset.p ? ` (p ${cell.dataset.p.startsWith("<") ? "" : "= "}${cell.dataset.p})` : "";
-  cell.title = `Row ${peer}, column ${rival}: ${verdict}${p}`;
+  const p = Number(cell.dataset.p);
+  const chance = Number.isNaN(p) ? "" : ` (p ${p ? `= ${cell.dataset.p}` : "< 0.0001"})`;
+  cell.title = `Row ${peer}, column ${rival}: ${verdict}${chance}`;
 });
 
 document.addEventListener("click", ({ target }) => {

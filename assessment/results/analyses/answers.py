@@ -40,18 +40,20 @@ class State:
     """All that an answer depends on."""
 
     stamp: str
-    pending: list[str]
-    """The slow scorers that are at work. Answers follow them once they have ended."""
+    behind: list[str]
+    """The scorers that have failed, and the slow ones that are at work."""
 
     @classmethod
     def of(cls, campaign: Campaign) -> "State":
         slowly = refresh.under_way(campaign, refresh.score_case_slowly)
         pending = [name for name, scorer in SCORERS.items() if scorer.slow and slowly]
+        behind = sorted({*pending, *refresh.failed_scorers(campaign)})
+        # Answers follow a slow scorer once it has ended, and not with each of its steps.
         facts = [
             *(_program(), campaign.created_at, campaign.name, campaign.protocol_data),
-            *(pending, table.version(campaign, pending), unfinished_kinds(campaign)),
+            *(behind, table.version(campaign, pending), unfinished_kinds(campaign)),
         ]
-        return cls(hashlib.sha256(msgspec.json.encode(facts)).hexdigest(), pending)
+        return cls(hashlib.sha256(msgspec.json.encode(facts)).hexdigest(), behind)
 
 
 @dataclass
@@ -84,8 +86,8 @@ class Results:
 
     def tables(self, question: Question) -> Reply:
         found = self.campaign.answers.filter(key=question.key).first()
-        if found and found.stamp == self.state.stamp:
-            return _reply(found, current=not self.scoring)
+        if found and found.stamp == self.state.stamp and not self.scoring:
+            return _reply(found, current=True)
         if self._small(question):
             return _reply(_make(self.campaign, question, self.state), current=True)
         reply = _reply(found, current=False) if found and found.stamp else Reply()
@@ -177,7 +179,7 @@ def _scores(campaign: Campaign, state: State) -> Dataset:
     key = campaign.pk, state.stamp
     if (data := _last_read.get(key)) is None:
         _last_read.clear()
-        unfinished = Unjudged(campaign).scorers | set(state.pending)
+        unfinished = Unjudged(campaign).scorers | set(state.behind)
         data = _last_read[key] = table.dataset(campaign, table.read_sheets(campaign), unfinished)
     return data
 

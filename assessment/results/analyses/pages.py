@@ -84,7 +84,7 @@ def file(request: HttpRequest, access: Access, name: str, file_format: str) -> H
     if not waiting:
         return redirect(other) if reply.content is None else download(campaign, question, reply)
     back = reverse("analysis", args=[campaign.slug, name if name in CATALOGUE else "means"])
-    return show(
+    response = show(
         request,
         access,
         "results/file.html",
@@ -94,6 +94,8 @@ def file(request: HttpRequest, access: Access, name: str, file_format: str) -> H
         back=f"{back}?{urlencode(question.options, doseq=True)}",
         **_standing(results, reply),
     )
+    response.status_code = 400 if reply.refusal else 200
+    return response
 
 
 def download(campaign: Campaign, question: Question, reply: Reply) -> FileResponse:

@@ -3,7 +3,6 @@
 Rows are written here and not in a template, which would take ten times as long.
 """
 
-import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -17,7 +16,6 @@ from assessment.results.display import drawings
 from scoring.reports import Table
 from scoring.reports.dataset import natural
 from scoring.reports.table import VERDICTS, Column, Pairs
-from scoring.reports.wording import p_value
 
 ROWS_ON_A_PAGE = 100
 _VERDICT_CLASSES = dict(
@@ -113,7 +111,7 @@ class Grid:
     def _matrix_row(self, pairs: Pairs, index: int) -> str:
         signs, chances = pairs.verdicts[index], pairs.p[index].tolist()
         cells = "".join(
-            f'<td class={_VERDICT_CLASSES[signs[at]]} data-p="{_short(chances[at])}">{signs[at]}'
+            f"<td class={_VERDICT_CLASSES[signs[at]]} data-p={chances[at]:.4f}>{signs[at]}"
             for at in self.across
         )
         return f'<tr><th scope="row">{escape(pairs.peers[index])}</th>{cells}</tr>'
@@ -161,7 +159,3 @@ class Grid:
         for option, value in options.items():
             query.setlist(f"{option}{self.place}", [value] if value else [])
         return f"?{query.urlencode()}#table-{self.place}"
-
-
-def _short(p: float) -> str:
-    return "" if math.isnan(p) else escape(p_value(p))

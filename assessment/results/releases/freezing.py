@@ -24,7 +24,6 @@ from assessment.results.models import (
 from assessment.results.releases import anonymity, snapshot
 from assessment.results.releases.cases import FrozenCase, freeze_case
 from assessment.results.scorers import SCORERS
-from assessment.results.scorers.base import Scorer
 from assessment.results.stored_tables import StoredTable
 from scoring.reports import Dataset, Table, run
 from scoring.reports.analyses.ranking import placings
@@ -64,8 +63,7 @@ class Freezer:
     def freeze(self) -> None:
         unjudged = Unjudged(self.campaign)
         self.release.missing = unjudged.sentences
-        failed = {action for action, _ in self.failed}
-        if behind := {s.name for s in self.scorers if _job_name(s) in failed}:
+        if behind := refresh.failed_scorers(self.campaign):
             self.release.missing.append("Some scores could not be brought up to date.")
         with transaction.atomic():
             jobs.hold(self.job)
@@ -119,7 +117,7 @@ class Freezer:
             for scorer in self.scorers
             if (signature := scorer.signature(self.campaign))
             and (scorer.name, signature) not in fresh
-            and (_job_name(scorer), str(case.pk)) not in self.failed
+            and (jobs.action_name(refresh.action_of(scorer)), str(case.pk)) not in self.failed
         ]
         if stale:
             refresh.update_sheets(self.job, case, stale)
@@ -163,10 +161,6 @@ class Freezer:
         with transaction.atomic():
             jobs.hold(self.job)
             ReleasedTables.objects.create(release=self.release, metric=metric, content=content)
-
-
-def _job_name(scorer: Scorer) -> str:
-    return jobs.action_name(refresh.action_of(scorer))
 
 
 def _loss(unit: snapshot.MissedUnit) -> tuple[int, int, float]:
