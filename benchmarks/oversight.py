@@ -103,7 +103,7 @@ def time_pages(campaign: Any, stage: str, only: int | None = None) -> None:
 
     client = Client(headers={"host": "localhost"})
     organizer = campaign.memberships.get(role="organizer").person
-    client.force_login(organizer, "django.contrib.auth.backends.ModelBackend")
+    client.force_login(organizer, "assessment.accounts.authentication.PasswordBackend")
     paths = ["overview/", "plan/", "progress/", "assignments/"]
     if one := campaign.assignments.filter(kind="match").first():
         paths += [
@@ -133,7 +133,8 @@ def run(scale: int) -> None:
     from django.db import transaction
 
     from assessment.campaigns import jobs
-    from assessment.judging.oversight.planning import planner
+    from assessment.judging.material import removal
+    from assessment.judging.oversight.planning import moving, planner
     from assessment.judging.oversight.quality import report as quality
 
     call_command("migrate", verbosity=0)
@@ -149,6 +150,12 @@ def run(scale: int) -> None:
     quality.current(campaign)
     report("The quality job", lambda: jobs.run_to_end(campaign))
     time_pages(campaign, "Mostly judged")
+    first, second = (m.person for m in campaign.memberships.filter(role="assessor")[:2])
+    theirs = campaign.assignments.filter(assessor=first)
+    report("Moving one assessor's work", lambda: moving.move(campaign, theirs, second))
+    peer = campaign.peers.get(code="0")
+    report("Archiving a run", lambda: removal.remove(peer))
+    report("Bringing it back", lambda: removal.bring_back(peer))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"\n{campaign.assignments.count():,} assignments; peak memory {peak:.0f} MB.")
 

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from assessment.accounts.api import received
 from assessment.campaigns.access import CampaignEndpoint
 from assessment.campaigns.material import live_cases
-from assessment.campaigns.models import Document, Peer, Topic
+from assessment.campaigns.models import Document, Peer, Summary, Topic
 from assessment.judging.material import browsing, editing, piles, removal
 from assessment.judging.material import serializers as shapes
 from assessment.judging.oversight import adjudication
@@ -145,9 +145,13 @@ class OnePeer(Member):
 class Summaries(Listing):
     serializer_class = shapes.SummarySerializer
 
-    def rows(self) -> QuerySet[Any]:
+    def rows(self) -> Any:
         which = asked(self.request, shapes.SummaryQuery)
-        return browsing.summaries(self.access.campaign).filter(**which).order_by("pk")
+        found = browsing.summaries(self.access.campaign).filter(**which)
+        return found.order_by("pk").values_list("pk", flat=True)
+
+    def shown(self, page: list[Any]) -> list[Any]:
+        return list(Summary.objects.filter(pk__in=page).order_by("pk"))
 
     def post(self, request: Request, slug: str) -> Response:
         """Add one. A system's text is cut at the word limit; a human's never."""

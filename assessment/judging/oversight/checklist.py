@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from django.db.models import Count, Min
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from assessment.campaigns import jobs
-from assessment.campaigns.material import live_summaries
-from assessment.campaigns.models import Campaign, DocumentSet, Job, Peer, Phase
+from assessment.campaigns.models import Campaign, DocumentSet, Job, Peer, Phase, Summary
 from assessment.judging.models import Kind
 from assessment.judging.oversight import gaps, selection, tracking
 from assessment.judging.oversight.phrases import counted, tasks
@@ -82,10 +81,7 @@ class Checklist:
         return steps
 
     def _link(self, text: str, link: str, name: str, **query: str) -> Remark:
-        try:
-            address = reverse(name, args=[self.campaign.slug])
-        except NoReverseMatch:
-            return Remark(text)
+        address = reverse(name, args=[self.campaign.slug])
         return Remark(text, link, f"{address}?{urlencode(query)}" if query else address)
 
     def _topics(self) -> Step:
@@ -120,7 +116,7 @@ class Checklist:
 
     def _models(self) -> Step:
         wanted, total = self.protocol.models_per_set, self.models.total()
-        about = f"{counted(total, 'model')}: summaries by people, which runs are judged against."
+        about = f"Runs are judged against models, which people write. This campaign has {total:,}."
         remarks = [Remark(about)]
         if short := sum(count < wanted for count in self.models.values()):
             text = f"{counted(short, 'set has', 'sets have')} fewer than the {wanted} asked for."
@@ -147,7 +143,7 @@ class Checklist:
                 "Runs", False, remarks, optional=self.protocol.write_models or bool(self.tallies)
             )
         remarks = [self._link(f"{counted(count, 'run')}.", "Browse", "peers")]
-        sizes = live_summaries().filter(peer__in=runs).values("peer").annotate(n=Count("pk"))
+        sizes = Summary.objects.filter(peer__in=runs).values("peer").annotate(n=Count("pk"))
         if (sizes.aggregate(least=Min("n"))["least"] or 0) < len(self.models):
             text = "Some runs lack summaries, which count as missing and not as zero."
             remarks.append(self._link(text, "See which", "peers"))

@@ -27,14 +27,16 @@ def unassigned(campaign: Campaign) -> dict[str, int]:
     protocol = campaign.protocol
     work = live_assignments().filter(purpose=Purpose.REGULAR)
     cases = live_cases(campaign).order_by()
-    summaries = judged_summaries(campaign).exclude(
-        case__document_set__topic__in=campaign.topics.filter(archived=True)
+    archived = campaign.cases.filter(document_set__topic__archived=True)
+    summaries = (
+        judged_summaries(protocol).filter(peer__campaign=campaign).exclude(case__in=archived)
     )
 
     def lacking(kind: Kind, subject: str) -> Q:
         return ~Q(Exists(work.filter(kind=kind, **{subject: OuterRef("pk")})))
 
     counts: dict[str, int] = {}
+    of_summaries: dict[str, Q] = {}
     if protocol.develop_topics:
         topics = undeveloped(campaign.topics.filter(archived=False))
         counts[Kind.TOPIC] = topics.filter(lacking(Kind.TOPIC, "topic")).count()
@@ -48,9 +50,7 @@ def unassigned(campaign: Campaign) -> dict[str, int]:
         counts[Kind.PYRAMID] = unbuilt.filter(lacking(Kind.PYRAMID, "case")).count()
         if protocol.review_pyramids:
             counts[Kind.REVIEW] = cases.filter(lacking(Kind.REVIEW, "case")).count()
-        counts[Kind.MATCH] = summaries.filter(
-            lacking(Kind.MATCH, "summary"), is_model=False
-        ).count()
+        of_summaries[Kind.MATCH] = Q(is_model=False) & lacking(Kind.MATCH, "summary")
     if protocol.grading:
         segmenting = work.filter(campaign=campaign, kind=Kind.SEGMENT)
         # Cases whose models are being written are planned when the last is finished.
@@ -64,5 +64,7 @@ def unassigned(campaign: Campaign) -> dict[str, int]:
         ungraded = peers.filter(lacking(Kind.GRADE, "summary")).count()
         counts[Kind.GRADE] = ungraded - counts[Kind.SEGMENT]
     if protocol.questions:
-        counts[Kind.RATE] = summaries.filter(lacking(Kind.RATE, "summary")).count()
-    return {kind: count for kind, count in counts.items() if count}
+        of_summaries[Kind.RATE] = lacking(Kind.RATE, "summary")
+    # In one pass, as this reads every summary.
+    counts |= summaries.aggregate(**{k: Count("pk", filter=q) for k, q in of_summaries.items()})
+    return {str(kind): count for kind, count in counts.items() if count}

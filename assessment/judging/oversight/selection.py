@@ -77,7 +77,9 @@ def select(
         work = work.filter(topic__in=campaign.topics.filter(code__icontains=topic_code))
     if ids is not None:
         work = work.filter(token__in=ids)
-    given = {"kind": kind, "assessor": assessor, "topic": topic, "summary__peer": peer}
+    if peer:
+        work = work.filter(summary__in=Summary.objects.filter(peer=peer))
+    given = {"kind": kind, "assessor": assessor, "topic": topic}
     return work.filter(**{key: value for key, value in given.items() if value}).order_by("position")
 
 

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from assessment.campaigns.access import Access
 from assessment.judging import saving
-from assessment.judging.models import Assignment, Purpose
+from assessment.judging.material import browsing
+from assessment.judging.models import Assignment, Kind, Purpose
 from assessment.judging.oversight import adjudication, selection, wording
 from assessment.judging.oversight.pages import common
 from assessment.judging.oversight.planning.needs import JUDGING
@@ -44,6 +45,9 @@ def judgments(request: HttpRequest, access: Access, token: UUID) -> HttpResponse
         "quality",
         assignment=assignment,
         text=wording.Wording(assignment).text,
+        peer_units=browsing.unit_texts(assignment.summary, access.campaign)
+        if assignment.summary and assignment.kind == Kind.GRADE
+        else [],
         columns=columns,
         lines=wording.side_by_side(columns),
         adjudicable=assignment.kind in JUDGING,

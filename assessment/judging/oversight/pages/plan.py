@@ -69,6 +69,15 @@ class PlanForm(forms.Form):
                 "New topics to develop", "They start empty; each goes to an assessor.", 0
             )
 
+    def clean(self) -> None:
+        given = self.cleaned_data
+        needed = given.get("judgments_per_item", 1) + bool(given.get("overlap"))
+        if not given.get("common_queue") and 0 < len(given.get("assessors", [])) < needed:
+            raise forms.ValidationError(
+                f"These options need {needed} people, as nobody judges a summary twice. "
+                "Choose more people, or ask for fewer judgments and no overlap."
+            )
+
 
 class TopicsForm(forms.Form):
     def __init__(self, data: Any, campaign: Campaign) -> None:

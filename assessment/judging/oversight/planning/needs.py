@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from assessment.campaigns.material import live_cases, live_summaries
 from assessment.campaigns.models import Campaign, Case, DocumentSet, Summary, Topic
+from assessment.campaigns.protocol import Protocol
 from assessment.judging.models import Kind, Purpose, Pyramid, Status
 from assessment.judging.tasks.base import live_assignments
 
@@ -57,10 +58,10 @@ class Need:
         return list(islice((slot for slot in count() if slot not in used), self.missing))
 
 
-def judged_summaries(campaign: Campaign) -> QuerySet[Summary]:
+def judged_summaries(protocol: Protocol) -> QuerySet[Summary]:
     """Those with text, of the priorities that are judged by hand."""
-    judged = Q(peer__priority__lte=campaign.protocol.judged_priorities) | Q(is_model=True)
-    return live_summaries().filter(judged, peer__campaign=campaign, text__gt="")
+    judged = Q(peer__priority__lte=protocol.judged_priorities) | Q(is_model=True)
+    return live_summaries().filter(judged, text__gt="")
 
 
 def undeveloped(topics: QuerySet[Topic]) -> QuerySet[Topic]:
@@ -85,7 +86,7 @@ class Survey:
         self.with_pyramid = set(pyramids.values_list("case", flat=True))
 
         self.texts: dict[int, list[Text]] = defaultdict(list)
-        summaries = judged_summaries(campaign).filter(case__document_set__topic__in=topics)
+        summaries = judged_summaries(self.protocol).filter(case__document_set__topic__in=topics)
         for case, *text in summaries.order_by("peer__code").values_list(
             "case", "pk", "is_model", "peer__code", "peer__team", "peer__author"
         ):

@@ -19,9 +19,11 @@ def missing_repeats(
     campaign: Campaign, topics: QuerySet[Topic], people: list[int]
 ) -> Iterator[Assignment]:
     share = campaign.protocol.repeats
-    for person in people if share else []:
-        for kind in JUDGING:
-            work = live_assignments().filter(topic__in=topics, assessor=person, kind=kind)
+    judging = live_assignments().filter(topic__in=topics, kind__in=JUDGING)
+    lines = set(judging.values_list("assessor", "kind").distinct()) if share else set()
+    for person, kind in lines:
+        if person in people:
+            work = judging.filter(assessor=person, kind=kind)
             originals = work.filter(purpose=Purpose.REGULAR).order_by("position")
             repeated = set(work.filter(purpose=Purpose.REPEAT).values_list("item", flat=True))
             line: list[Any] = list(originals.values(*_COPIED, "position"))

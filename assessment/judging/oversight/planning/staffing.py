@@ -35,8 +35,9 @@ class Staffing:
         self.unfilled: Counter[Kind] = Counter()
 
         self.load: Counter[tuple[str, int]] = Counter()
-        work = live_assignments().filter(campaign=campaign).values_list("kind", "assessor")
-        for kind, person, count in work.annotate(Count("pk")):
+        work = live_assignments().filter(campaign=campaign)
+        groups = work.values_list("assessor", "status", "kind").annotate(Count("pk"))
+        for person, _, kind, count in groups:
             self.load[_trade(kind), person] += count
         self.at_work: dict[tuple[str, int], Counter[int | None]] = defaultdict(Counter)
         self.builders: dict[object, set[int | None]] = defaultdict(set)

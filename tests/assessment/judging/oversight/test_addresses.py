@@ -129,3 +129,12 @@ def test_a_campaign_is_filled_planned_and_adjudicated_through_the_api(
     assert call("get", f"peers/{peer}/removal/") == call("delete", f"peers/{peer}/")
     call("post", f"peers/{peer}/bring-back/", 204)
     assert call("get", f"assignments/?peer={peer}")["count"] == 3
+
+
+def test_the_plan_page_refuses_an_overlap_for_one_person(campaign, organizer):
+    options = {"judgments_per_item": 1, "overlap": 10, "repeats": 0, "judged_priorities": 2}
+    client, form = cast.client_of(organizer), options | {"assessors": [organizer.pk]}
+    assert "These options need 2 people" in client.post("/c/bridge/plan/", form).text
+    assert (
+        "Start my work" in client.post("/c/bridge/plan/", form | {"overlap": 0}, follow=True).text
+    )
