@@ -1,5 +1,6 @@
 """The `mastaba` command. File commands run without loading Django."""
 
+import gc
 import io
 import os
 import sys
@@ -60,5 +61,7 @@ def _run(command: str, arguments: list[str]) -> None:
         if command == "serve" and "--demo" in arguments:
             os.environ["MASTABA_DEMO"] = "true"
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assessment.config.settings")
+        # Starting, migrating and importing make many objects, and hardly any garbage.
+        gc.set_threshold(50_000)
         management = import_module("django.core.management")
         management.execute_from_command_line(["mastaba", command, *arguments])

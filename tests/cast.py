@@ -39,7 +39,7 @@ def member(campaign, name, role, **fields):
 
 def client_of(someone):
     client = Client()
-    client.force_login(someone, "django.contrib.auth.backends.ModelBackend")
+    client.force_login(someone, "assessment.accounts.authentication.PasswordBackend")
     return client
 
 

@@ -27,9 +27,9 @@ from tests.cast import client_of  # noqa: E402
 from tests.crowd import MODELS, SCUS, invented_text, marked  # noqa: E402
 
 
-def make(slug, people, kinds, topics=48, systems=69, common_queue=False, judged=False):
+def make(slug, people, kinds, topics=48, systems=69, common_queue=False, judged=False, **fields):
     """The first of the people also organizes."""
-    campaign = Campaign(slug=slug, name=slug, phase=Phase.ASSESSMENT)
+    campaign = Campaign(slug=slug, name=slug, phase=Phase.ASSESSMENT, **fields)
     campaign.protocol = PRESETS["tac2008"].protocol
     campaign.save()
     campaign.memberships.create(person=people[0], role=Role.ORGANIZER)

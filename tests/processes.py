@@ -21,7 +21,7 @@ from tests import needs
 
 MASTABA = [sys.executable, str(needs.ROOT / "manage.py")]
 PATIENCE_SECONDS = 120
-_SETTINGS = re.compile(r"MASTABA_|DJANGO_|DATABASE_URL|REDIS_URL|EMAIL_URL")
+_SETTINGS = re.compile(r"MASTABA_|DJANGO_|DATABASE_URL|REDIS_URL|EMAIL_URL|PYTHONDONTWRITE")
 
 
 def free_port():
@@ -34,12 +34,12 @@ def listens(port):
         return client.connect_ex(("127.0.0.1", port)) == 0
 
 
-def wait_until(condition, what, seconds=PATIENCE_SECONDS):
+def wait_until(condition, what, seconds=PATIENCE_SECONDS, pause=0.05):
     """Gives the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"Waited {seconds} s in vain for {what}"
-        time.sleep(0.05)
+        time.sleep(pause)
     return found
 
 
@@ -70,12 +70,12 @@ class Process:
     def log(self):
         return os.pread(self.files[1].fileno(), 10**8, 0).decode()
 
-    def wait_for(self, condition, what):
+    def wait_for(self, condition, what, seconds=PATIENCE_SECONDS):
         def met():
             assert self.main.poll() is None, f"{self.command} ended:\n{self.output}{self.log}"
             return condition()
 
-        return wait_until(met, what)
+        return wait_until(met, what, seconds)
 
     def family(self):
         return [self.main, *self.main.children(recursive=True)] if alive(self.main) else []

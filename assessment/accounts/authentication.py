@@ -2,11 +2,24 @@
 
 from typing import Any
 
+from django.contrib.auth.backends import ModelBackend
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from assessment.accounts.models import ApiToken, Person, digest
+from assessment.config.prepared import first, prepared
+
+
+@prepared
+def _people_with(pk: int) -> QuerySet[Person]:
+    return Person.objects.filter(pk=pk)
+
+
+class PasswordBackend(ModelBackend):
+    def get_user(self, user_id: int) -> Person | None:
+        return first(_people_with(user_id))
 
 
 class BearerAuthentication(TokenAuthentication):

@@ -21,7 +21,7 @@ def create_person(name: str, email: str, password: str, is_owner: bool = False) 
 
 def sign_in(request: HttpRequest, person: Person) -> None:
     """For someone who has proved who they are by a secret link."""
-    auth.login(request, person, "django.contrib.auth.backends.ModelBackend")
+    auth.login(request, person, "assessment.accounts.authentication.PasswordBackend")
 
 
 def holder_of(request: HttpRequest, email: str | None, password: str) -> Person | None:

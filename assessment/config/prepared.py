@@ -5,50 +5,102 @@ it. So the queries behind every save and every next item keep their SQL, and onl
 """
 
 import copy
-import uuid
-from collections.abc import Callable
-from functools import lru_cache, wraps
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import cache, lru_cache, wraps
+from types import SimpleNamespace
 from typing import Any, ParamSpec, TypeVar
+from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet, UUIDField
+from django.db.models.sql import UpdateQuery
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
+Update = tuple[QuerySet[Any], dict[str, Any]]
+"""Some rows, and what would be passed to their `update`."""
 
 
 def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
     """Turn a function that builds a queryset into one that fetches its rows.
 
-    Arguments are positional: model instances, integers, strings, UUIDs, or lists of those. `build`
-    gets stand-ins for them, which it may only compare columns with. None and empty lists reach it
-    as they are, since they change the SQL.
+    Arguments are positional: model instances, numbers, strings, times, UUIDs, or lists of those.
+    `build` gets stand-ins for them, which it may only hand to the queryset. None and empty lists
+    reach it as they are, since they change the SQL.
     """
 
     @lru_cache(maxsize=64)
-    def compiled(*shapes: int | str | None) -> tuple[QuerySet[Any, Row], Any, str, Any]:
-        stand_ins = [_stand_in(place, shape) for place, shape in enumerate(shapes)]
-        queryset = build(*stand_ins)  # type: ignore[call-arg]
-        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, parameters = compiler.as_sql()
-        return queryset, compiler, sql, parameters
+    def compiled(*shapes: int | str | None) -> _Select:
+        return _Select(build(*_stand_ins(shapes)))  # type: ignore[call-arg]
 
     @wraps(build)
     def fetch(*arguments: Any) -> list[Row]:
-        template, known, sql, parameters = compiled(*map(_shape, arguments))
-        compiler = copy.copy(known)
-        link = compiler.connection = connections[DEFAULT_DB_ALIAS]
-        values = [p.value(arguments, link) if isinstance(p, _StandIn) else p for p in parameters]
-        compiler.as_sql = lambda: (sql, values)
-        queryset = template.all()
-        queryset.query.get_compiler = lambda *_, **__: compiler  # type: ignore[method-assign]
-        return list(queryset)
+        return compiled(*map(_shape, arguments)).rows(arguments)
 
     return fetch  # type: ignore[return-value]
 
 
+def prepared_update(build: Callable[Arguments, Update]) -> Callable[Arguments, None]:
+    """Like `prepared`, for an update of one table."""
+
+    @lru_cache(maxsize=64)
+    def compiled(*shapes: int | str | None) -> Any:
+        rows, values = build(*_stand_ins(shapes))  # type: ignore[call-arg]
+        query: Any = rows.query.chain(UpdateQuery)
+        query.add_update_values(values)
+        return query.get_compiler(DEFAULT_DB_ALIAS).as_sql()
+
+    @wraps(build)
+    def run(*arguments: Any) -> None:
+        sql, parameters = compiled(*map(_shape, arguments))
+        with (link := connections[DEFAULT_DB_ALIAS]).cursor() as cursor:
+            cursor.execute(sql, _filled(parameters, arguments, link))
+
+    return run  # type: ignore[return-value]
+
+
+def insert(*rows: Model) -> None:
+    """Store new rows of one model. They do not learn the ids that the database gives them."""
+    if rows:
+        sql, fields = _insertion(type(rows[0]))
+        link = connections[DEFAULT_DB_ALIAS]
+        values = [[f.get_db_prep_save(f.pre_save(r, True), link) for f in fields] for r in rows]
+        with link.cursor() as cursor:
+            cursor.executemany(sql, values)
+
+
 def first(rows: list[Row]) -> Row | None:
     return rows[0] if rows else None
+
+
+@cache
+def _insertion(model: Any) -> tuple[str, list[Field[Any, Any]]]:
+    quote = connections[DEFAULT_DB_ALIAS].ops.quote_name
+    fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+    columns, places = ", ".join(quote(f.column) for f in fields), ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})", fields
+
+
+class _Select:
+    """Django still turns the results into rows, with a compiler that has its answers ready."""
+
+    def __init__(self, queryset: Any) -> None:
+        self.queryset = queryset
+        self.compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        self.sql, self.parameters = self.compiler.as_sql()
+        columns = [column for column, *_ in self.compiler.select[: self.compiler.col_count]]
+        converters = self.compiler.get_converters(columns)
+        self.compiler.get_converters = lambda columns: converters
+
+    def rows(self, arguments: Any) -> list[Any]:
+        compiler, query = copy.copy(self.compiler), copy.copy(self.queryset.query)
+        compiler.connection = connections[DEFAULT_DB_ALIAS]
+        values = _filled(self.parameters, arguments, compiler.connection)
+        compiler.as_sql = lambda: (self.sql, values)
+        query.get_compiler = lambda *_, **__: compiler
+        source = SimpleNamespace(**vars(self.queryset), query=query, db=DEFAULT_DB_ALIAS)
+        return list(self.queryset._iterable_class(source))
 
 
 class _StandIn(Expression):
@@ -63,8 +115,10 @@ class _StandIn(Expression):
         found = arguments
         for step in self.path:
             found = found[step]
-        if isinstance(found, uuid.UUID):
+        if isinstance(found, UUID):
             return UUIDField().get_db_prep_value(found, connection)
+        if isinstance(found, datetime):
+            return connection.ops.adapt_datetimefield_value(found)
         return found.pk if isinstance(found, Model) else found
 
 
@@ -74,7 +128,14 @@ def _shape(argument: Any) -> int | str | None:
     return None if argument is None else "one"
 
 
-def _stand_in(place: int, shape: int | str | None) -> Any:
-    if isinstance(shape, int):
-        return [_StandIn(place, index) for index in range(shape)]
-    return shape and _StandIn(place)
+def _stand_ins(shapes: Sequence[int | str | None]) -> list[Any]:
+    return [
+        [_StandIn(place, index) for index in range(shape)]
+        if isinstance(shape, int)
+        else shape and _StandIn(place)
+        for place, shape in enumerate(shapes)
+    ]
+
+
+def _filled(parameters: Sequence[Any], arguments: Any, connection: Any) -> list[Any]:
+    return [p.value(arguments, connection) if isinstance(p, _StandIn) else p for p in parameters]

@@ -5,10 +5,11 @@ from django.urls import include, path
 urlpatterns = [
     path("", include(f"assessment.{module}.urls"))
     for module in (
+        # First, because addresses are tried in order and these are asked for most.
+        "judging.workspace",
         "accounts",
         "campaigns",
         "campaigns.submission",
-        "judging.workspace",
         "judging.assistance",
         "judging.oversight",
         "judging.material",

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils import timezone
 
 from assessment.accounts.models import Person
+from assessment.config.prepared import Update, insert, prepared_update
 from assessment.judging.models import Assignment, Change
 from assessment.judging.tasks.base import Entries
 
@@ -31,12 +32,12 @@ def difference(old: Entries, new: Entries) -> Entries:
 
 def record(
     assignment: Assignment, person: Person, before: Entries, changed: Entries, **details: Any
-) -> Change:
+) -> None:
     """Save the assignment at its next revision. The caller holds the lock on its topic."""
     assignment.revision += 1
     assignment.changed_at = timezone.now()
-    assignment.save(update_fields=_PROGRESS)
-    return Change.objects.create(
+    _store_progress(assignment.pk, *map(assignment.serializable_value, _PROGRESS))
+    change = Change(
         assignment=assignment,
         revision=assignment.revision,
         person=person,
@@ -45,6 +46,12 @@ def record(
         status=assignment.status,
         **details,
     )
+    insert(change)
+
+
+@prepared_update
+def _store_progress(pk: int, *values: Any) -> Update:
+    return Assignment.with_staged.filter(pk=pk), dict(zip(_PROGRESS, values, strict=True))
 
 
 def entries_at(assignment: Assignment, entries: Entries, revision: int) -> Entries:

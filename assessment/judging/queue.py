@@ -10,7 +10,7 @@ from django.db.models import Exists, Min, OuterRef
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Team
-from assessment.config.prepared import first, prepared
+from assessment.config.prepared import Update, first, prepared, prepared_update
 from assessment.judging.models import Assignment, Purpose, Status
 from assessment.judging.tasks import task_for
 from assessment.judging.tasks.base import Assignments, live_assignments
@@ -86,6 +86,11 @@ def _first_on_offer(campaign: Campaign, person: Person, kind: str | None) -> Ass
     return offered.select_related(*SHOWN).select_for_update(skip_locked=True, of=["self"])[:1]
 
 
+@prepared_update
+def _give(assignment: int, person: int) -> Update:
+    return Assignment.with_staged.filter(pk=assignment), {"assessor": person}
+
+
 def _take(campaign: Campaign, person: Person, kind: str | None) -> Assignment | None:
     while True:
         # Two requests of one person may pick two slots of one item; the constraint refuses one.
@@ -93,5 +98,5 @@ def _take(campaign: Campaign, person: Person, kind: str | None) -> Assignment | 
             assignment = first(_first_on_offer(campaign, person, kind))
             if assignment:
                 assignment.assessor = person
-                assignment.save(update_fields=["assessor"])
+                _give(assignment.pk, person.pk)
             return assignment

@@ -8,12 +8,12 @@ from typing import Any
 
 import msgspec
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Case, Topic
-from assessment.config.prepared import first, prepared
+from assessment.config.prepared import Update, first, prepared, prepared_update
 from assessment.judging import history
 from assessment.judging.models import Assignment, Change, Status
 from assessment.judging.queue import open_ready
@@ -111,7 +111,7 @@ def save(assignment: Assignment, person: Person, edit: Edit) -> Receipt:
             assignment.finished_at = assignment.finished_at or timezone.now()
             task.finish(assignment, entries, person)
         if was_done or not problems:
-            Case.touch(pk=assignment.case_id)
+            _touch(assignment.case_id)
     assignment.active_seconds += edit.seconds
     history.record(
         assignment,
@@ -156,6 +156,12 @@ def _standing(pk: int) -> QuerySet[Assignment, tuple[Any, ...]]:
 @prepared
 def _changes_with_key(assignment: Assignment, key: uuid.UUID) -> QuerySet[Change]:
     return Change.objects.filter(assignment=assignment, key=key)
+
+
+@prepared_update
+def _touch(case: int | None) -> Update:
+    """`Case.touch`, compiled once."""
+    return Case.with_staged.filter(pk=case), {"revision": F("revision") + 1}
 
 
 def _convert(task: Task, key: str, value: Any) -> Any:

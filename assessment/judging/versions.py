@@ -53,14 +53,10 @@ def for_screen(pyramid: Pyramid) -> dict[str, Any]:
     return {
         "version": pyramid.version,
         "models": [model["text"] for model in pyramid.model_texts],
-        "scus": _scus_for_screen(pyramid),
+        "scus": list(
+            pyramid.scus.order_by("uid").values("uid", "label", "comment", "contributors")
+        ),
     }
-
-
-@prepared
-def _scus_for_screen(pyramid: Pyramid) -> QuerySet[SCU, Any]:
-    scus = SCU.objects.filter(pyramid=pyramid).order_by("uid")
-    return scus.values("uid", "label", "comment", "contributors")
 
 
 def draft_from(pyramid: Pyramid) -> Pyramid:

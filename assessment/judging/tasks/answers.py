@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from assessment.campaigns.protocol import Question
-from assessment.config.prepared import prepared
+from assessment.config.prepared import insert, prepared
 from assessment.judging.models import Assignment, Rating
 from assessment.judging.tasks.base import Entries, named
 from scoring.errors import InputError
@@ -20,12 +20,15 @@ def _ratings(assignment: Assignment) -> QuerySet[Rating, tuple[str, float]]:
     return Rating.objects.filter(assignment=assignment).values_list("metric", "value")
 
 
-def write(assignment: Assignment, changed: Entries, questions: Iterable[Question]) -> None:
+def write(
+    assignment: Assignment, changed: Entries, before: Entries, questions: Iterable[Question]
+) -> None:
     scales = {question.metric: question for question in questions}
     ratings = []
     for metric, value in named(changed, "answer"):
-        if value is None:
+        if f"answer:{metric}" in before:
             Rating.objects.filter(assignment=assignment, metric=metric).delete()
+        if value is None:
             continue
         question = scales.get(metric)
         if question is None:
@@ -33,12 +36,7 @@ def write(assignment: Assignment, changed: Entries, questions: Iterable[Question
         if not question.low <= value <= question.high:
             raise InputError(f"{question.title} runs from {question.low} to {question.high}.")
         ratings.append(Rating(assignment=assignment, metric=metric, value=value))
-    Rating.objects.bulk_create(
-        ratings,
-        update_conflicts=True,
-        update_fields=["value"],
-        unique_fields=["assignment", "metric"],
-    )
+    insert(*ratings)
 
 
 def missing(entries: Entries, questions: Iterable[Question]) -> list[str]:

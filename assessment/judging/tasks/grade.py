@@ -75,7 +75,7 @@ class GradePeer(Task):
         Summary.objects.filter(pk=assignment.summary_id or 0, units__isnull=True).update(
             units=peer_units
         )
-        answers.write(assignment, changed, QUALITY + EXCESS)
+        answers.write(assignment, changed, before, QUALITY + EXCESS)
         entries: dict[int, GradeEntry | None] = numbered(changed, "unit")
         count = len(units.model_units(assignment.model_id))
         grades = []

@@ -1,5 +1,7 @@
 """Matching a peer against the pyramid: `match:UID` entries, or `nothing` if no SCU is in it."""
 
+from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -7,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from assessment.accounts.models import Person
 from assessment.campaigns.protocol import Protocol
-from assessment.config.prepared import first, prepared
+from assessment.config.prepared import Update, first, insert, prepared, prepared_update
 from assessment.judging import versions
 from assessment.judging.models import SCU, Annotation, Assignment, Kind, Match, Pyramid, Status
 from assessment.judging.tasks.base import (
@@ -46,18 +48,10 @@ class MatchPeer(Task):
 
     def context(self, assignment: Assignment) -> dict[str, Any]:
         annotation = self._annotation(assignment)
-        pyramid = versions.for_screen(annotation.pyramid)
-        models = {
-            scu["uid"]: [each["parts"][0]["model"] for each in scu["contributors"]]
-            for scu in pyramid["scus"]
-        }
-        scorer = PyramidScorer(models, len(pyramid["models"]))
         return {
             "text": annotation.text,
             "sentences": sentences_of(assignment, annotation.text),
-            "pyramid": pyramid,
-            # What each SCU adds to the modified score, so that the screen can keep a running one.
-            "worth": {uid: scorer.modified([uid]) for uid in models},
+            **_shown(annotation.pyramid, annotation.pyramid.created_at),
             "recheck": annotation.recheck,
         }
 
@@ -69,9 +63,11 @@ class MatchPeer(Task):
 
     def write(self, assignment: Assignment, changed: Entries, before: Entries) -> None:
         annotation = self._annotation(assignment)
-        if annotation._state.adding or "nothing" in changed:
-            annotation.nothing_matches = bool(changed.get("nothing"))
-            annotation.save(force_insert=annotation._state.adding)
+        annotation.nothing_matches = bool(changed.get("nothing"))
+        if annotation._state.adding:
+            insert(annotation)
+        elif "nothing" in changed:
+            annotation.save(update_fields=["nothing_matches"])
         entries: dict[int, MatchEntry | None] = numbered(changed, "match")
         marked = {uid: entry for uid, entry in entries.items() if entry}
         if unknown := set(marked) - {UNMATCHED, *_uids(annotation.pyramid_id)}:
@@ -80,10 +76,8 @@ class MatchPeer(Task):
             check_contributors(entry.contributors, [annotation.text])
         if replaced := [uid for uid in entries if f"match:{uid}" in before]:
             Match.objects.filter(annotation=annotation, uid__in=replaced).delete()
-        Match.objects.bulk_create(
-            Match(annotation=annotation, uid=uid, **msgspec.to_builtins(entry))
-            for uid, entry in marked.items()
-        )
+        rows = {uid: msgspec.to_builtins(entry) for uid, entry in marked.items()}
+        insert(*(Match(annotation=annotation, uid=uid, **row) for uid, row in rows.items()))
 
     def problems(self, assignment: Assignment, entries: Entries) -> list[str]:
         matched = bool(set(numbered(entries, "match")) - {UNMATCHED})
@@ -94,7 +88,7 @@ class MatchPeer(Task):
         return []
 
     def finish(self, assignment: Assignment, entries: Entries, person: Person) -> None:
-        Annotation.objects.filter(assignment=assignment).update(recheck=[])
+        _clear_recheck(assignment)
 
     def _annotation(self, assignment: Assignment) -> Annotation:
         """The stored annotation, or an unsaved one on the current pyramid."""
@@ -103,6 +97,24 @@ class MatchPeer(Task):
             pyramid=versions.current(assignment.case_id),
             text=text_of(assignment.summary),
         )
+
+
+@lru_cache(maxsize=200)
+def _shown(pyramid: Pyramid, created_at: datetime) -> dict[str, Any]:
+    """A finished pyramid never changes. Its time is in the key, as a restore lets ids recur."""
+    shown = versions.for_screen(pyramid)
+    models = {
+        scu["uid"]: [each["parts"][0]["model"] for each in scu["contributors"]]
+        for scu in shown["scus"]
+    }
+    scorer = PyramidScorer(models, len(shown["models"]))
+    # What each SCU adds to the modified score, so that the screen can keep a running one.
+    return {"pyramid": shown, "worth": {uid: scorer.modified([uid]) for uid in models}}
+
+
+@prepared_update
+def _clear_recheck(assignment: Assignment) -> Update:
+    return Annotation.objects.filter(assignment=assignment), {"recheck": []}
 
 
 @prepared

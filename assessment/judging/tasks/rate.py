@@ -21,7 +21,7 @@ class Rate(Task):
         return answers.read(assignment)
 
     def write(self, assignment: Assignment, changed: Entries, before: Entries) -> None:
-        answers.write(assignment, changed, assignment.campaign.protocol.questions)
+        answers.write(assignment, changed, before, assignment.campaign.protocol.questions)
 
     def problems(self, assignment: Assignment, entries: Entries) -> list[str]:
         return answers.missing(entries, assignment.campaign.protocol.questions)

@@ -28,14 +28,19 @@ JUDGES = (Role.ASSESSOR, Role.ORGANIZER)
 
 
 @prepared
-def _with_token(token: UUID) -> Assignments:
+def _to_show(token: UUID) -> Assignments:
     return Assignment.objects.select_related("campaign", *queue.SHOWN).filter(token=token)
+
+
+@prepared
+def _to_change(token: UUID) -> Assignments:
+    return Assignment.objects.select_related("campaign", "summary").filter(token=token)
 
 
 def assignment_for(request: HttpRequest, token: UUID, editing: bool = False) -> Assignment:
     """An assignment is its assessor's to edit, and the organizers' to read."""
     person = signed_in(request)
-    assignment = first(_with_token(token))
+    assignment = first(_to_change(token) if editing else _to_show(token))
     if assignment is None:
         raise Http404
     access = access_to(assignment.campaign, person)
@@ -121,14 +126,15 @@ class NextSerializer(serializers.Serializer[Any]):
 
 class Next(CampaignEndpoint):
     roles = JUDGES
+    # One for all requests: making a serializer copies every field.
+    wish = NextSerializer()
 
     @extend_schema(request=NextSerializer, responses={200: ItemSerializer, 204: None})
     def post(self, request: Request, slug: str) -> Response:
         """Your next open assignment, from the common queue if you have none of your own."""
-        wish = NextSerializer(data=request.data)
-        wish.is_valid(raise_exception=True)
+        wish = self.wish.run_validation(request.data)
         campaign = self.access.campaign
-        assignment = queue.next_for(campaign, self.access.person, **wish.validated_data)
+        assignment = queue.next_for(campaign, self.access.person, **wish)
         if assignment is None:
             return Response(status=204)
         assignment.campaign = campaign
@@ -159,13 +165,13 @@ class ReceiptSerializer(serializers.Serializer[Any]):
 
 
 class Changes(APIView):
+    edit = EditSerializer()
+
     @extend_schema(request=EditSerializer, responses={200: ReceiptSerializer, 409: ItemSerializer})
     def post(self, request: Request, token: UUID) -> Response:
         """Change a judgment. On a stale revision nothing changes, and 409 gives what is stored."""
         assignment = assignment_for(request, token, editing=True)
-        edit = EditSerializer(data=request.data)
-        edit.is_valid(raise_exception=True)
-        change = dict(edit.validated_data)
+        change = self.edit.run_validation(request.data)
         try:
             _check_edition(assignment, change.pop("edition"))
             receipt = saving.save(assignment, signed_in(request), saving.Edit(**change))

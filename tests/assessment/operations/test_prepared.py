@@ -1,0 +1,55 @@
+import uuid
+
+import pytest
+
+from assessment.config.prepared import prepared
+from assessment.judging.models import Assignment, Kind
+from tests.cast import assign
+
+
+def work(person, skip):
+    found = Assignment.objects.filter(assessor=person).exclude(token__in=skip)
+    return found.select_related("summary", "campaign").order_by("pk")
+
+
+def test_a_prepared_query_gives_what_the_queryset_gives(case, assessor, second_assessor):
+    people = [assessor, second_assessor, None]
+    tokens = [assign(Kind.RATE, case, people[n % 3], peer).token for n, peer in enumerate("123ABC")]
+    fetch = prepared(work)
+
+    def described(rows):
+        return [(a.token, a.created_at, a.summary.text, a.campaign.protocol_data) for a in rows]
+
+    for person in people:
+        for skip in ([], tokens[:1], tokens[1:2], tokens[2:], [uuid.uuid4()]):
+            assert described(fetch(person, skip)) == described(work(person, skip))
+    assert [len(fetch(assessor, skip)) for skip in ([], tokens[:1])] == [2, 1]
+
+
+def test_a_prepared_query_is_built_once_and_reads_afresh(case, assessor):
+    built = []
+
+    @prepared
+    def flags(pk):
+        built.append(pk)
+        return Assignment.objects.filter(pk=pk).values_list("flag", flat=True)
+
+    assignment = assign(Kind.RATE, case, assessor, "1")
+    assert flags(assignment.pk) == [""]
+    Assignment.objects.update(flag="changed")
+    assert (flags(assignment.pk), flags(0), len(built)) == (["changed"], [], 1)
+
+
+@pytest.mark.parametrize("key", ["unknown0000", "nul\0nul\0nul", "' OR ''='"])
+def test_an_unknown_session_is_signed_out(db, client, key):
+    client.cookies["mastaba"] = key
+    assert client.get("/api/session/").status_code == 401
+
+
+def test_an_expired_session_is_signed_out(assessor, client):
+    client.force_login(assessor, "assessment.accounts.authentication.PasswordBackend")
+    assert client.get("/api/session/").status_code == 200
+    session = client.session
+    session.set_expiry(-1)
+    session.save()
+    assert client.get("/api/session/").status_code == 401
