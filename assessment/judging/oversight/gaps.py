@@ -36,7 +36,6 @@ def unassigned(campaign: Campaign) -> dict[str, int]:
         return ~Q(Exists(work.filter(kind=kind, **{subject: OuterRef("pk")})))
 
     counts: dict[str, int] = {}
-    of_summaries: dict[str, Q] = {}
     if protocol.develop_topics:
         topics = undeveloped(campaign.topics.filter(archived=False))
         counts[Kind.TOPIC] = topics.filter(lacking(Kind.TOPIC, "topic")).count()
@@ -50,7 +49,8 @@ def unassigned(campaign: Campaign) -> dict[str, int]:
         counts[Kind.PYRAMID] = unbuilt.filter(lacking(Kind.PYRAMID, "case")).count()
         if protocol.review_pyramids:
             counts[Kind.REVIEW] = cases.filter(lacking(Kind.REVIEW, "case")).count()
-        of_summaries[Kind.MATCH] = Q(is_model=False) & lacking(Kind.MATCH, "summary")
+        unmatched = summaries.filter(lacking(Kind.MATCH, "summary"), is_model=False)
+        counts[Kind.MATCH] = unmatched.count()
     if protocol.grading:
         segmenting = work.filter(campaign=campaign, kind=Kind.SEGMENT)
         # Cases whose models are being written are planned when the last is finished.
@@ -64,7 +64,5 @@ def unassigned(campaign: Campaign) -> dict[str, int]:
         ungraded = peers.filter(lacking(Kind.GRADE, "summary")).count()
         counts[Kind.GRADE] = ungraded - counts[Kind.SEGMENT]
     if protocol.questions:
-        of_summaries[Kind.RATE] = lacking(Kind.RATE, "summary")
-    # In one pass, as this reads every summary.
-    counts |= summaries.aggregate(**{k: Count("pk", filter=q) for k, q in of_summaries.items()})
+        counts[Kind.RATE] = summaries.filter(lacking(Kind.RATE, "summary")).count()
     return {str(kind): count for kind, count in counts.items() if count}
