@@ -1,5 +1,6 @@
 """Setting up the demo's two campaigns, through the same actions that people use."""
 
+import random
 from datetime import UTC, datetime, time, timedelta
 
 from django.db import transaction
@@ -43,7 +44,8 @@ class _Cast:
 
     def campaign(self, slug: str, name: str, protocol: Protocol, phase: Phase) -> Campaign:
         now = timezone.now()
-        campaign = Campaign(slug=slug, name=name, description=_NOTICE, phase=phase)
+        campaign = Campaign(slug=slug, name=f"{name} (model-written demo)", phase=phase)
+        campaign.description = _NOTICE
         campaign.assessment_deadline = now + timedelta(days=14)
         campaign.protocol = protocol
         campaign.save()
@@ -72,7 +74,7 @@ def _update_campaign(cast: _Cast) -> None:
         write_models=True,
         overlap=0.2,
     )
-    campaign = cast.campaign(UPDATE_SLUG, "Demo: update summaries", protocol, Phase.ASSESSMENT)
+    campaign = cast.campaign(UPDATE_SLUG, "Update summaries", protocol, Phase.ASSESSMENT)
     judge = Judge()
     for number, story in enumerate(stories()):
         _add_topic(campaign, story, story.sets, cast.assessor_of(number), judge)
@@ -97,7 +99,7 @@ def _update_campaign(cast: _Cast) -> None:
 def _coverage_campaign(cast: _Cast) -> None:
     protocol = replace(PRESETS["duc2001"].protocol, word_limits=(WORD_LIMIT,))
     # In the submission phase, so that the team has somewhere to hand in a run.
-    campaign = cast.campaign("coverage", "Demo: DUC 2001 grading", protocol, Phase.SUBMISSION)
+    campaign = cast.campaign("coverage", "DUC 2001 grading", protocol, Phase.SUBMISSION)
     judge = Judge()
     for number, story in enumerate(stories()[:4]):
         for part, episode in enumerate(story.sets, start=1):
@@ -132,7 +134,8 @@ def _add_topic(
         if not episode.models:
             continue
         case = document_set.cases.get()
-        marked = dict(zip("ABCD", episode.models, strict=True))
+        authors = random.Random(episode.models[0]).sample("ABCD", 4)
+        marked = dict(zip(authors, episode.models, strict=True))
         marked |= {system.code: system.summarize(episode) for system in SYSTEMS}
         for code, markup in marked.items():
             text, human = unmark(markup).text, peers[code].kind == Peer.Kind.HUMAN

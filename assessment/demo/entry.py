@@ -38,7 +38,7 @@ def _release() -> None:
     """So that the team's link shows results. The worker adds BE afterwards."""
     campaign = Campaign.objects.get(slug=campaigns.UPDATE_SLUG)
     start_release(
-        campaign, note="First results. The last topic is still being judged.", confirmed=True
+        campaign, note="First results. Some topics are still being judged.", confirmed=True
     )
     jobs.run_to_end(campaign)
     for each in Campaign.objects.all():
