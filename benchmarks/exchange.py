@@ -14,7 +14,7 @@ from statistics import quantiles
 from benchmarks.formats import SIZES, summaries, summary_table
 
 MASTABA = [sys.executable, "manage.py"]
-SUMMARIES_IN_30_MB = 37_000
+SUMMARIES_IN_30_MB = 39_000
 
 
 def ratings(folder: Path, count: int) -> None:

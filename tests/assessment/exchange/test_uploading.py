@@ -1,5 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -109,6 +111,19 @@ def test_uploads_and_exports_are_for_the_campaigns_organizers(
     ):
         assert [client_of(who).get(path).status_code for who in (assessor, outsider)] == [403, 404]
     assert client_of(outsider).get(address.replace("bridge", "other")).status_code == 404
+
+
+def test_the_page_makes_no_more_queries_for_a_larger_campaign(campaign, organizer):
+    client, counts = client_of(organizer), []
+    for topics in (1, 5):
+        rows = (f"N{number},A,late,Text." for number in range(topics))
+        confirm(
+            client, campaign, upload(client, campaign, file("n.csv", "topic,set,peer,text", *rows))
+        )
+        with CaptureQueriesContext(connection) as queries:
+            assert "Download Scores" in client.get(reverse("files", args=["bridge"])).text
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
 
 
 @pytest.mark.browser
