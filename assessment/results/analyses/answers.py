@@ -53,7 +53,7 @@ class State:
             *(_program(), campaign.created_at, campaign.name, campaign.protocol_data),
             *(behind, table.version(campaign, pending), unfinished_kinds(campaign)),
         ]
-        return cls(hashlib.sha256(msgspec.json.encode(facts)).hexdigest(), behind)
+        return cls(hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest(), behind)
 
 
 @dataclass

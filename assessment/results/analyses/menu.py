@@ -1,10 +1,10 @@
 """The menu of analyses, and the form above each."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 from assessment.results.analyses.questions import FIRST_METRIC, Outline, Question, takes_many
 from scoring.reports import CATALOGUE, OPTIONS, Table
+from scoring.reports.catalogue import COVERAGE_TABLES, FACTORS, METRICS, RANKING
 from scoring.reports.options import Options
 
 HEADLINES = {
@@ -35,6 +35,8 @@ HEADLINES = {
     "anova": "How much of the variation in scores each factor explains.",
     "sums-of-squares": "The variation that each factor explains, for all metrics.",
 }
+_PAPERS = {"TAC 2008": "the TAC 2008 overview", "Columbia": "Columbia's DUC 2001 paper"}
+_SECTIONS = (RANKING, COVERAGE_TABLES, METRICS, FACTORS)
 _BLANKS = {"set": "All", "words": "All"}
 
 
@@ -48,12 +50,20 @@ class Field:
     given: list[str]
 
 
+def headline(name: str) -> str:
+    paper, _, tables = CATALOGUE[name].source.partition(", ")
+    return HEADLINES[name] + (f" As in {tables} of {_PAPERS[paper]}." if paper else "")
+
+
 def sections(outline: Outline) -> list[tuple[str, list[tuple[str, str]]]]:
     names = [name for name in outline.analyses if name in CATALOGUE]
-    return [
-        (section, [(name, CATALOGUE[name].title) for name in run])
-        for section, run in groupby(names, lambda name: CATALOGUE[name].section)
-    ]
+    entries = {
+        section: [
+            (name, CATALOGUE[name].title) for name in names if CATALOGUE[name].section == section
+        ]
+        for section in _SECTIONS
+    }
+    return [(section, found) for section, found in entries.items() if found]
 
 
 def fields(question: Question, outline: Outline, tables: list[Table]) -> list[Field]:

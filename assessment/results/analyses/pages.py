@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.core.exceptions import BadRequest
+from django.db.models import F
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -33,9 +34,10 @@ def analysis(request: HttpRequest, access: Access, name: str = "means") -> HttpR
     if request.method == "POST":
         return _retry(request, results, reply)
     outline, tables, links = results.outline() or Outline(), reply.tables(), Links(campaign.slug)
+    names = dict(campaign.peers.exclude(name=F("code")).values_list("code", "name"))
     shown = [
         {
-            "grid": Grid(table, place, request.GET, links),
+            "grid": Grid(table, place, request.GET, links, names=names),
             "files": links.files(table, place, question.options),
             "duel": links.head_to_head(table) if table.pairs else "",
         }
@@ -51,7 +53,7 @@ def analysis(request: HttpRequest, access: Access, name: str = "means") -> HttpR
         "results",
         name=name,
         analysis=CATALOGUE[name],
-        headline=menu.HEADLINES[name],
+        headline=menu.headline(name),
         menu=menu.sections(outline),
         one_metric=FIRST_METRIC,
         kept=urlencode({"metric": kept[0]}) if len(kept) == 1 else "",

@@ -3,7 +3,7 @@
 Rows are written here and not in a template, which would take ten times as long.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -18,6 +18,8 @@ from scoring.reports.dataset import natural
 from scoring.reports.table import VERDICTS, Column, Pairs
 
 ROWS_ON_A_PAGE = 100
+MOST_ROOMY = 36
+"""A matrix of more peers has small squares."""
 _VERDICT_CLASSES = dict(
     zip(VERDICTS, ["better", "ahead", "level", "behind", "worse", "unmet", "self"], strict=True)
 )
@@ -52,7 +54,9 @@ class Grid:
         query: QueryDict,
         link: Link = lambda table, column, row: "",
         own: Collection[str] = (),
+        names: Mapping[str, str] | None = None,
     ) -> None:
+        self.names = names or {}
         self.table, self.place, self.query, self.link, self.own = table, place, query, link, own
         self.pagers: list[Pager] = []
         self.sort = query.get(f"sort{place}", "")
@@ -105,6 +109,11 @@ class Grid:
         rows = "".join(self._matrix_row(pairs, index) for index in self.shown)
         return mark_safe(f"<thead><tr><td></td>{names}</tr></thead><tbody>{rows}</tbody>")
 
+    def matrix_style(self) -> str:
+        if len(self.across) > MOST_ROOMY:
+            return "dense turned"
+        return "turned" if any(len(row[0]) > 2 for row in self.table.rows) else ""
+
     def verdicts(self) -> list[tuple[str, str, str]]:
         return [(sign, _VERDICT_CLASSES[sign], meaning) for sign, meaning in VERDICTS.items()]
 
@@ -120,6 +129,8 @@ class Grid:
         text = escape(column.show(row[at]))
         if row[at] is not None and (address := self.link(self.table, column, row)):
             text = f'<a href="{escape(address)}">{text}</a>'
+        if column.kind == "peer" and (name := escape(self.names.get(row[at], ""))):
+            text += f' <bdi class="name" title="{name}">{name}</bdi>'
         if ours and column.kind == "peer":
             text += ' <span class="badge">ours</span>'
         return f'<td class="number">{text}</td>' if column.numeric else f"<td>{text}</td>"

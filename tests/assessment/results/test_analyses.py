@@ -218,7 +218,7 @@ def test_odd_addresses_are_refused(scored, client, path, status):
 
 def test_names_stay_text(scored, client):
     name = '<i onload="x">&'
-    scored.peers.filter(code="A").update(code=name)
+    scored.peers.filter(code="A").update(code=name, name=f"{name}!")
     for analysis in ("means", "pairs", "scatter", "head-to-head", "side-by-side"):
         page = client.get(f"{PAGES}{analysis}/", {"peer": name}).text
         assert "<i onload" not in page
