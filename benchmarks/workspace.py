@@ -8,16 +8,9 @@ page's main thread is given too, as other work on the machine disturbs that less
 import os
 import random
 import shutil
-import signal
-import socket
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -95,25 +88,6 @@ def make_work() -> tuple[dict[str, str], dict[str, Any]]:
     return {"name": name, "value": cast.client_of(assessor).cookies[name].value}, firsts
 
 
-@contextmanager
-def served() -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "manage.py", "serve", "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True) as server:
-        try:
-            while server.poll() is None and not _listens(port):
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            os.killpg(server.pid, signal.SIGKILL)
-
-
-def _listens(port: int) -> bool:
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
-
-
 class Session:
     def __init__(self, page: Page) -> None:
         self.page = page
@@ -173,9 +147,11 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "assessment.config.settings"
         django.setup()
         from tests.browser import QUIET_FLAGS
+        from tests.processes import Site
 
         cookie, tokens = make_work()
-        with served() as address, sync_playwright() as playwright:
+        with Site(home) as site, sync_playwright() as playwright:
+            address = site.serve("--no-worker").url
             program = shutil.which("chromium")
             browser = playwright.chromium.launch(executable_path=program, args=QUIET_FLAGS)
             page = browser.new_page(viewport={"width": 1280, "height": 720})

@@ -61,7 +61,7 @@ def home(request: HttpRequest, access: Access) -> HttpResponse:
         {
             "kinds": kinds,
             "counts": {s: sum(row[s] for row in kinds) for s in ("total", *Status.values)},
-            "offered": queue.on_offer(campaign, access.person).values("item").distinct().count(),
+            "offered": queue.on_offer(campaign, access.person).exists(),
             "topics": topics,
             "chosen": chosen,
             "page": page,

@@ -4,7 +4,7 @@ import { ask, button, el, fill, find, plural } from "./dom.js";
 import { differing, inWords, loadKind } from "./entries.js";
 import * as outbox from "./outbox.js";
 import { obstacle, startSending } from "./sender.js";
-import { itemAddress, request, SIGNED_OUT, start, UNREACHABLE } from "./server.js";
+import { itemAddress, pageAddress, request, SIGNED_OUT, start, UNREACHABLE } from "./server.js";
 
 /** @typedef {import("./types").Change} Change */
 /** @typedef {import("./types").Item} Item */
@@ -98,8 +98,10 @@ async function choose(change, stored) {
   );
   const head = el("tr", {}, el("td"), ...["Your version", "Saved version"].map((name) => el("th", {}, name)));
   const { conflict, reason } = change.stuck ?? {};
+  const address = pageAddress(change.item);
   const body = [
     el("p", {}, `${change.title}. `, conflict ? "It was changed elsewhere after you opened it." : reason),
+    stored && location.pathname !== address && el("p", {}, el("a", { href: address }, "Show that item first")),
     keys.length > 0 && el("table", { className: "versions" }, el("thead", {}, head), el("tbody", {}, ...rows)),
     keys.length > 1 && el("p", { className: "hint" }, "Untick what you do not want to keep of yours."),
     unfinished && el("p", {}, "It is not finished yet: look it over, and finish it again."),

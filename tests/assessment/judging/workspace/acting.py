@@ -82,3 +82,8 @@ def quotes(entry, *texts):
         [texts[part["model"]][part["start"] : part["end"]] for part in contributor["parts"]]
         for contributor in entry["contributors"]
     ]
+
+
+def answers(entries):
+    """Readability, then responsiveness."""
+    return [value for _, value in sorted(entries.items())]

@@ -61,6 +61,7 @@ def test_a_pyramid_is_built_and_finishing_it_opens_matching(visit, case, assesso
 
     press(page, "Control+Enter")
     expect(page.get_by_role("dialog")).to_contain_text("SCUs 1 and 2 have the same label")
+    assert_accessible(page)
     page.get_by_role("button", name="No SCU covers “closed on Monday” in model 1").click()
     assert selected(page) == "closed on Monday"
     press(page, "Control+Enter")
@@ -84,6 +85,12 @@ def test_merging_and_splitting_keep_the_record_that_carries_matches(visit, case,
     assert saved(page, pyramid) == original
     press(page, "Control+Shift+z")
     assert saved(page, pyramid) == merged
+    page.locator("#scu-2").drag_to(page.locator("#scu-1"))
+    assert saved(page, pyramid)["scu:1"]["merged"] == [2]
+    press(page, "Control+z", "/", *"/CR.CKS|zzz")
+    expect(page.get_by_role("option")).to_contain_text([FACTS[2]])
+    expect(page.locator(".text .found")).to_have_text(["cracks"] * 3)
+    press(page, "Escape", "/", "4", "Enter")
 
     press(page, "s", "Enter", "Delete")
     assert saved(page, pyramid) == merged

@@ -12,7 +12,14 @@ from django.core.handlers.wsgi import WSGIHandler
 from playwright.sync_api import expect
 
 from assessment.judging.models import Assignment, Kind, Status
-from tests.assessment.judging.workspace.acting import open_item, press, saved, shows, stored
+from tests.assessment.judging.workspace.acting import (
+    answers,
+    open_item,
+    press,
+    saved,
+    shows,
+    stored,
+)
 from tests.browser import assert_accessible
 from tests.cast import PASSWORD, assign, client_of, edit
 
@@ -74,8 +81,8 @@ def test_work_goes_on_while_the_server_is_stopped(visit, assessor, ratings):
     assert stored(ratings[0]) == {}
     with serving(port):
         shows(page, ratings[2])
-        assert list(saved(page, ratings[1]).values()) == [2, 1]
-    assert list(stored(ratings[0]).values()) == [4, 5]
+        assert answers(saved(page, ratings[1])) == [2, 1]
+    assert answers(stored(ratings[0])) == [4, 5]
 
 
 def test_a_change_whose_answer_was_lost_applies_once(visit, ratings):

@@ -5,7 +5,14 @@ from playwright.sync_api import expect
 from assessment.campaigns.material import live_cases
 from assessment.campaigns.protocol import Question
 from assessment.judging.models import Kind, Status
-from tests.assessment.judging.workspace.acting import open_item, press, saved, shows, stored
+from tests.assessment.judging.workspace.acting import (
+    answers,
+    open_item,
+    press,
+    saved,
+    shows,
+    stored,
+)
 from tests.browser import assert_accessible
 from tests.cast import assign
 
@@ -39,7 +46,7 @@ def test_a_set_is_rated_with_one_key_an_answer_and_revised_from_the_review_list(
     assert page.evaluate("window.samePage")
     press(page, "1", "1")
     expect(page.get_by_text("All your work is done")).to_be_visible()
-    assert [list(stored(each).values()) for each in ratings] == [[5, 2], [3, 3], [1, 1]]
+    assert [answers(stored(each)) for each in ratings] == [[5, 2], [3, 3], [1, 1]]
     assert all(each.status == Status.DONE and each.active_seconds > 0 for each in ratings)
     assert_accessible(page)
 

@@ -91,7 +91,7 @@ def test_going_on_leads_to_where_the_assessor_stopped(assessor, ratings):
 def test_only_going_on_takes_from_the_common_queue(case, assessor):
     common = assign(Kind.RATE, case, None, "1")
     client = client_of(assessor)
-    assert "1 in the common queue" in client.get("/c/bridge/work/?topic=x&kind=%00&page=-1").text
+    assert "work in the common queue" in client.get("/c/bridge/work/?topic=x&kind=%00&page=-1").text
     assert Assignment.objects.get().assessor is None
     assert client.post("/c/bridge/work/").url == f"/a/{common.token}/"
 
