@@ -4,8 +4,8 @@ from assessment.results.analyses import api as analyses_api
 from assessment.results.analyses import pages as analyses
 from assessment.results.reference_peers import views as reference_peers
 from assessment.results.releases import api as releases_api
+from assessment.results.releases import owners, team_pages
 from assessment.results.releases import pages as releases
-from assessment.results.releases import team_pages
 
 pages = [
     path("reference-peers/", reference_peers.page, name="reference-peers"),
@@ -15,6 +15,7 @@ pages = [
     path("scored-summary/", analyses.scored_summary, name="scored-summary"),
     path("releases/", releases.releases, name="releases"),
     path("releases/<int:number>/", releases.decide, name="decide-release"),
+    path("run-owners/", owners.page, name="run-owners"),
     path("team-results/", team_pages.standing, name="team-results"),
     path("team-results/tables/", team_pages.tables, name="team-tables"),
     path("team-results/summaries/", team_pages.summaries, name="team-summaries"),
@@ -31,6 +32,7 @@ endpoints = [
         ("releases/", releases_api.Releases, "releases"),
         ("releases/<int:number>/", releases_api.OneRelease, "release"),
         ("releases/<int:number>/publish/", releases_api.Publish, "publish-release"),
+        ("run-owners/", owners.Endpoint, "run-owners"),
         ("team-results/", releases_api.Standing, "team-results"),
         ("team-results/tables/", releases_api.Tables, "team-tables"),
         ("team-results/summaries/", releases_api.Summaries, "team-summaries"),

@@ -70,8 +70,7 @@ def start_release(
     lock_campaign(campaign)
     if campaign.archived:
         raise InputError("This campaign is archived.")
-    if waiting := numbered(campaign).filter(published_at=None).first():
-        raise InputError(f"Release {waiting.number} is not out yet. Publish or discard it first.")
+    check_none_waiting(campaign)
     last = published(campaign).aggregate(last=Max("number", default=0))["last"]
     if last and not note.strip():
         raise InputError(f"A correction needs a note that says what changed since release {last}.")
@@ -86,6 +85,11 @@ def start_release(
     )
     jobs.enqueue(campaign, freeze_release, {str(release.pk): 0}, AFTER_ALL_SCORING)
     return release
+
+
+def check_none_waiting(campaign: Campaign) -> None:
+    if waiting := numbered(campaign).filter(published_at=None).first():
+        raise InputError(f"Release {waiting.number} is not out yet. Publish or discard it first.")
 
 
 def freeze_release(job: Job) -> None:

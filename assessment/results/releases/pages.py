@@ -16,6 +16,7 @@ from assessment.judging.oversight.pages.common import (
 )
 from assessment.results.models import Release
 from assessment.results.releases import actions
+from assessment.results.releases.owners import uploaded_runs
 
 LONGEST_NOTE = 5000
 
@@ -67,6 +68,7 @@ def releases(request: HttpRequest, access: Access) -> HttpResponse:
         failure=draft and actions.failure(draft),
         missing=actions.missing_from(draft) if draft else actions.missing(campaign),
         teams=list(campaign.teams.order_by("name")),
+        uploaded=list(uploaded_runs(campaign).values_list("team", flat=True)),
         renamed=_renamed(draft or next(iter(published), None)),
     )
 

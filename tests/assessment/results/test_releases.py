@@ -249,6 +249,30 @@ def test_a_judgment_that_lands_while_freezing_is_in_both_score_and_matches(secre
     assert {"metric": "pyramid", "value": 3 / 9, "model": ""} in first["scores"]
 
 
+def test_an_uploaded_run_reaches_the_team_that_it_is_given_to(
+    scored, organizer, team_member, outsider
+):
+    client, team, run = client_of(organizer), scored.teams.get(), scored.peers.get(code="2")
+    assert "belong to no team" in client.get(f"{PAGES}releases/").text
+    foreign = outsider.memberships.get().campaign
+    for peer, owner in (
+        (run, foreign.teams.create(name="Foreign")),
+        (foreign.peers.get(code="2"), team),
+        (scored.peers.get(code="A"), team),
+    ):
+        refused = client.post(f"{API}run-owners/", {"peer": peer.pk, "team": owner.pk})
+        assert refused.status_code == 400
+    for address in (f"{PAGES}run-owners/", f"{API}run-owners/"):
+        given = {run.pk: team.pk, "peer": run.pk, "team": team.pk}
+        assert client_of(team_member).post(address, given).status_code == 403
+    assert "Saved" in client.post(f"{PAGES}run-owners/", {run.pk: team.pk}, follow=True).text
+    made = release(scored, preview=True)
+    assert "not out yet" in client.post(f"{PAGES}run-owners/", {run.pk: ""}).text
+    actions.publish(made, confirm=True)
+    runs = client_of(team_member).get(f"{API}team-results/").json()["runs"]
+    assert [one["peer"] for one in runs] == ["1", "2"]
+
+
 def test_a_release_without_scores_or_own_runs_still_has_pages(db):
     empty = make_campaign("bridge", topics=0)
     client = client_of(member(empty, "Team", Role.TEAM, team=empty.teams.create(name="Late")))
