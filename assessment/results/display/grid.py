@@ -92,7 +92,7 @@ class Grid:
             ours = bool(self.own) and records[index]["peer"] in self.own
             for at, column in enumerate(table.columns):
                 if at in bars:
-                    cells.append(f'<td class="drawn">{bars[at].draw(shown)}</td>')
+                    cells.append(f'<td class="drawn letters">{bars[at].draw(shown)}</td>')
                 else:
                     cells.append(self._cell(column, row, at, ours))
                 if self.drawn and column.key == "high":
