@@ -59,7 +59,7 @@ def make(slug, people, kinds, topics=48, systems=69, common_queue=False, judged=
 
 
 def _add_pyramid(case, models):
-    texts = [{"text": text} for text in models]
+    texts = [{"author": code, "text": text} for code, text in zip(MODELS, models, strict=True)]
     pyramid = case.pyramids.create(version=1, state="current", model_texts=texts)
     SCU.objects.bulk_create(
         SCU(

@@ -1,6 +1,8 @@
 """The Celery side of jobs."""
 
 import logging
+import signal
+import sys
 import threading
 import warnings
 from contextlib import suppress
@@ -27,6 +29,8 @@ def work() -> None:
     worker_shutting_down.connect(lambda **_: _stopping.set(), weak=False)
     # Celery warns about root because of pickled messages, which it is not set to accept.
     warnings.simplefilter("ignore", SecurityWarning)
+    # Until Celery sets its own handler.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     threading.Thread(target=_sweep, daemon=True).start()
     app.Worker(pool_cls="solo", concurrency=1, quiet=True, without_heartbeat=True).start()
     _stopping.set()

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import msgspec
+from rest_framework.exceptions import ErrorDetail
 from rest_framework.pagination import PageNumberPagination
+from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 
 from scoring.errors import InputError
@@ -12,6 +15,17 @@ class Paging(PageNumberPagination):
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 1000
+
+
+class QuickJSON(JSONRenderer):
+    """For large answers of plain data that are asked for often."""
+
+    def render(self, data: Any, *_: Any, **__: Any) -> bytes:
+        return b"" if data is None else msgspec.json.encode(data, enc_hook=_as_text)
+
+
+def _as_text(message: ErrorDetail) -> str:
+    return "".join(message)
 
 
 def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -11,7 +11,7 @@ from assessment.accounts.models import Person
 from assessment.campaigns.protocol import Protocol
 from assessment.config.prepared import Update, first, insert, prepared, prepared_update
 from assessment.judging import versions
-from assessment.judging.models import SCU, Annotation, Assignment, Kind, Match, Pyramid, Status
+from assessment.judging.models import Annotation, Assignment, Kind, Match, Pyramid, Status
 from assessment.judging.tasks.base import (
     Assignments,
     Entries,
@@ -70,7 +70,8 @@ class MatchPeer(Task):
             annotation.save(update_fields=["nothing_matches"])
         entries: dict[int, MatchEntry | None] = numbered(changed, "match")
         marked = {uid: entry for uid, entry in entries.items() if entry}
-        if unknown := set(marked) - {UNMATCHED, *_uids(annotation.pyramid_id)}:
+        uids = _shown(annotation.pyramid, annotation.pyramid.created_at)["worth"].keys()
+        if unknown := set(marked) - {UNMATCHED, *uids}:
             raise InputError(f"The pyramid has no SCU {min(unknown)}; it may have just changed.")
         for entry in marked.values():
             check_contributors(entry.contributors, [annotation.text])
@@ -132,11 +133,6 @@ def _stored(assignment: Assignment) -> QuerySet[Annotation]:
 @prepared
 def _matches(annotation: int) -> QuerySet[Match]:
     return Match.objects.filter(annotation=annotation)
-
-
-@prepared
-def _uids(pyramid: int) -> QuerySet[SCU, int]:
-    return SCU.objects.filter(pyramid=pyramid).values_list("uid", flat=True)
 
 
 TASK = MatchPeer()

@@ -17,6 +17,7 @@ from rest_framework.views import APIView
 from assessment.accounts.authentication import signed_in
 from assessment.campaigns.access import CampaignEndpoint, access_to
 from assessment.campaigns.models import Role
+from assessment.config.api import QuickJSON
 from assessment.config.prepared import first, prepared
 from assessment.judging import queue, saving
 from assessment.judging.models import Assignment, Kind, Status
@@ -126,6 +127,7 @@ class NextSerializer(serializers.Serializer[Any]):
 
 class Next(CampaignEndpoint):
     roles = JUDGES
+    renderer_classes = [QuickJSON]
     # One for all requests: making a serializer copies every field.
     wish = NextSerializer()
 

@@ -4,7 +4,7 @@ import pytest
 
 from assessment.config.prepared import prepared
 from assessment.judging.models import Assignment, Kind
-from tests.cast import assign
+from tests.cast import assign, client_of
 
 
 def work(person, skip):
@@ -53,3 +53,10 @@ def test_an_expired_session_is_signed_out(assessor, client):
     session.set_expiry(-1)
     session.save()
     assert client.get("/api/session/").status_code == 401
+
+
+def test_the_next_item_is_refused_in_the_same_words_as_elsewhere(assessor):
+    answer = client_of(assessor).post(
+        "/api/campaigns/bridge/next/", {"skip": ["x"]}, "application/json"
+    )
+    assert (answer.status_code, answer.json()) == (400, {"skip": {"0": ["Must be a valid UUID."]}})

@@ -1,0 +1,19 @@
+"""The real scoring job, which on its first attempt suspends its worker before storing anything."""
+
+import os
+import signal
+from unittest.mock import patch
+
+from assessment.results import refresh
+
+
+def score_case(job):
+    atomic = refresh.transaction.atomic
+
+    def frozen():
+        if job.attempts == 1:
+            os.kill(os.getpid(), signal.SIGSTOP)
+        return atomic()
+
+    with patch.object(refresh, "transaction", atomic=frozen):
+        refresh.score_case(job)

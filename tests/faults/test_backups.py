@@ -1,0 +1,78 @@
+import re
+import sqlite3
+import stat
+import uuid
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+from tests.processes import Site
+
+pytestmark = pytest.mark.faults
+
+
+def keys(setup):
+    return {uuid.UUID(key).hex for (key,) in setup.query('SELECT "key" FROM judging_change')}
+
+
+def refusal(site, *arguments):
+    result = site.run(*arguments, check=False)
+    assert result.returncode == 1 and "Traceback" not in result.stderr
+    return result.stderr
+
+
+class Interrupted(Exception):
+    """After a restore the assessors are ahead of the server, and have a conflict to settle."""
+
+
+@pytest.mark.parametrize("where", ["on_sqlite", "on_postgres"])
+def test_backup_and_restore_work_while_people_judge_and_destroy_nothing(where, request):
+    setup = request.getfixturevalue(where)
+    setup.server = setup.serve("--no-worker")
+    with suppress(Interrupted), setup.judging():
+        before = set(setup.acknowledged())
+        backup = Path(setup.run("backup").stdout.strip())
+        setup.all_save()
+        assert not setup.failures()
+        assert stat.S_IMODE(backup.stat().st_mode) == 0o600
+        later = set(setup.acknowledged())
+        (copy,) = re.findall(r"is in (\S+)", setup.run("restore", backup).stderr)
+        raise Interrupted
+    assert setup.failures() <= {409, 503}
+    restored = keys(setup)
+    assert before <= restored and later - restored
+    assert setup.get("/api/campaigns/trial/work/")[0] == 200
+
+    # Whatever was acknowledged is either in the restored database or in the copy.
+    setup.run("restore", copy)
+    assert set(setup.acknowledged()) <= restored | keys(setup)
+    assert later <= keys(setup)
+
+    half = backup.with_name("half")
+    half.write_bytes(backup.read_bytes()[: backup.stat().st_size // 2])
+    refusal(setup, "restore", half)
+    assert later <= keys(setup)
+
+
+def test_a_backup_of_postgresql_fills_an_empty_database(on_postgres, postgres, tmp_path):
+    backup = on_postgres.run("backup", tmp_path).stdout.strip()
+    on_postgres.environment["DATABASE_URL"] = postgres.new_database("empty")
+    assert "until now" not in on_postgres.run("restore", backup).stderr
+    assert on_postgres.query("SELECT slug FROM campaigns_campaign") == [("trial",)]
+    assert "not of SQLite" in refusal(Site(tmp_path / "other"), "restore", backup)
+
+
+def test_a_damaged_database_is_set_aside_and_a_newer_backup_refused(on_sqlite, tmp_path):
+    backup = tmp_path / "backup"
+    on_sqlite.run("backup", backup)
+    assert "exists already" in refusal(on_sqlite, "backup", backup)
+    (on_sqlite.home / "db.sqlite3").write_bytes(b"damaged " * 1000)
+    assert "mastaba restore" in refusal(on_sqlite, "serve", "--port", "0")
+    (copy,) = re.findall(r"is in (\S+)", on_sqlite.run("restore", backup).stderr)
+    assert Path(copy).read_bytes().startswith(b"damaged")
+    assert on_sqlite.query("SELECT slug FROM campaigns_campaign") == [("trial",)]
+
+    with closing(sqlite3.connect(backup)) as link, link:
+        link.execute("INSERT INTO django_migrations VALUES (999, 'judging', '0999_later', '')")
+    assert "newer version" in refusal(on_sqlite, "restore", backup)
