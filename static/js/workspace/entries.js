@@ -32,8 +32,11 @@ export const numbered = (entries, prefix) =>
       .map((key) => [+nameIn(key), entries[key]]),
   );
 
+/** Kept, as even a loaded module's `import()` lets a frame pass. @type {Record<string, Promise<any>>} */
+const kinds = {};
+
 /** @type {(name: string) => Promise<import("./types").Kind>} */
-export const loadKind = (name) => import(`./screens/${name}.js`);
+export const loadKind = (name) => (kinds[name] ??= import(`./screens/${name}.js`));
 
 /** @type {(kind: import("./types").Kind, key: string, value: any, context: any) => [string, string]} */
 export function inWords(kind, key, value, context) {
