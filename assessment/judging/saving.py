@@ -15,6 +15,7 @@ from assessment.accounts.models import Person
 from assessment.campaigns.models import Case, Topic
 from assessment.config.prepared import Update, first, prepared, prepared_update
 from assessment.judging import history
+from assessment.judging.assistance import record
 from assessment.judging.models import Assignment, Change, Status
 from assessment.judging.queue import open_ready
 from assessment.judging.tasks import task_for
@@ -88,6 +89,7 @@ def save(assignment: Assignment, person: Person, edit: Edit) -> Receipt:
         return Receipt(applied.revision, applied.status, [])
     if edit.base != assignment.revision:
         raise Conflict
+    shown = record.checked(edit.shown)
     task = task_for(assignment.kind)
     before = entries_of(assignment)
     typed = {key: _convert(task, key, value) for key, value in edit.entries.items()}
@@ -119,9 +121,11 @@ def save(assignment: Assignment, person: Person, edit: Edit) -> Receipt:
         before,
         changed,
         key=edit.key,
-        shown=_storable(edit.shown),
+        shown=_storable(shown),
         note=edit.note,
     )
+    if shown:
+        record.tally(assignment, person, shown)
     if edit.finish and not problems and task.opens_others:
         open_ready(assignment.campaign, topic=assignment.topic_id)
     return Receipt(assignment.revision, assignment.status, problems)

@@ -1,4 +1,5 @@
 from assessment.judging.models.assignment import Assignment, Change, Kind, Purpose, Status
+from assessment.judging.models.assistance import Source, SuggestionTally
 from assessment.judging.models.judgments import Draft, Grade, ModelUnit, Rating, Review
 from assessment.judging.models.oversight import Plan, QualityReport
 from assessment.judging.models.pyramids import SCU, Annotation, Match, Pyramid
@@ -19,5 +20,7 @@ __all__ = [
     "QualityReport",
     "Rating",
     "Review",
+    "Source",
     "Status",
+    "SuggestionTally",
 ]

@@ -47,7 +47,7 @@ class MatchPeer(Task):
         return first(_version_until_annotated(assignment.case_id, assignment)) or 0
 
     def context(self, assignment: Assignment) -> dict[str, Any]:
-        annotation = self._annotation(assignment)
+        annotation = self.annotation(assignment)
         return {
             "text": annotation.text,
             "sentences": sentences_of(assignment, annotation.text),
@@ -58,11 +58,11 @@ class MatchPeer(Task):
     def read(self, assignment: Assignment) -> Entries:
         if not assignment.started:
             return {}
-        annotation = self._annotation(assignment)
+        annotation = self.annotation(assignment)
         return versions.match_entries(annotation, _matches(assignment.pk))
 
     def write(self, assignment: Assignment, changed: Entries, before: Entries) -> None:
-        annotation = self._annotation(assignment)
+        annotation = self.annotation(assignment)
         annotation.nothing_matches = bool(changed.get("nothing"))
         if annotation._state.adding:
             insert(annotation)
@@ -91,7 +91,7 @@ class MatchPeer(Task):
     def finish(self, assignment: Assignment, entries: Entries, person: Person) -> None:
         _clear_recheck(assignment)
 
-    def _annotation(self, assignment: Assignment) -> Annotation:
+    def annotation(self, assignment: Assignment) -> Annotation:
         """The stored annotation, or an unsaved one on the current pyramid."""
         return (first(_stored(assignment)) if assignment.started else None) or Annotation(
             assignment=assignment,

@@ -1,0 +1,66 @@
+"""What was in view for a decision, as `Change.shown` holds it, and the counts kept of that."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import msgspec
+from django.db.models import F, IntegerField
+from django.db.models.functions import Cast
+
+from assessment.accounts.models import Person
+from assessment.config.prepared import Update, prepared_update
+from assessment.judging.models import Assignment, Source, SuggestionTally
+from scoring.errors import InputError
+
+Numbers = Annotated[
+    list[Annotated[int, msgspec.Meta(ge=0, lt=10**9)]], msgspec.Meta(max_length=999)
+]
+_CHOOSE_ONE = (Source.LIKELY, Source.BELONGS)
+
+
+class Shown(msgspec.Struct, forbid_unknown_fields=True):
+    """The numbers are of SCUs; for `similar`, of models; for `units`, of peer units."""
+
+    source: Source
+    offered: Numbers
+    taken: Numbers
+
+    def __post_init__(self) -> None:
+        if not self.offered or Counter(self.taken) - Counter(self.offered):
+            raise ValueError("something must be offered, and only that can be taken")
+
+
+def checked(shown: Sequence[Any]) -> list[Shown]:
+    try:
+        return msgspec.convert(shown, list[Shown])
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(f"The record of what was shown is not valid: {error}") from None
+
+
+def tally(assignment: Assignment, person: Person, shown: list[Shown]) -> None:
+    """A list from which one is to be chosen counts as one suggestion."""
+    offered: Counter[str] = Counter()
+    taken: Counter[str] = Counter()
+    for each in shown:
+        most = 1 if each.source in _CHOOSE_ONE else len(each.offered)
+        offered[each.source.value] += most
+        taken[each.source.value] += min(most, len(each.taken))
+    # In one order, so that two saves of one person cannot wait for each other.
+    sources = sorted(offered)
+    rows = [
+        SuggestionTally(campaign_id=assignment.campaign_id, assessor=person, source=source)
+        for source in sources
+    ]
+    SuggestionTally.objects.bulk_create(rows, ignore_conflicts=True)
+    for source in sources:
+        _add(assignment.campaign_id, person, source, offered[source], taken[source])
+
+
+@prepared_update
+def _add(campaign: int, person: Person, source: str, offered: int, taken: int) -> Update:
+    row = SuggestionTally.objects.filter(campaign=campaign, assessor=person, source=source)
+    return row, {
+        "offered": F("offered") + Cast(offered, IntegerField()),
+        "taken": F("taken") + Cast(taken, IntegerField()),
+    }
