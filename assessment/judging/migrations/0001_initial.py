@@ -154,6 +154,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='SuggestionTally',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('source', models.CharField(choices=[('earlier', 'Own earlier decisions'), ('proposed', 'Proposed matches'), ('likely', 'Likely SCUs'), ('check', 'Finishing check'), ('belongs', 'SCUs for a contributor'), ('similar', 'Similar wording'), ('duplicate', 'Duplicate SCUs'), ('units', 'Likely peer units')], max_length=20)),
+                ('offered', models.PositiveBigIntegerField(default=0)),
+                ('taken', models.PositiveBigIntegerField(default=0)),
+                ('assessor', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.campaign')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Match',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -246,6 +257,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='scu',
             constraint=models.CheckConstraint(condition=models.Q(('uid__gt', 0)), name='uid_positive'),
+        ),
+        migrations.AddConstraint(
+            model_name='suggestiontally',
+            constraint=models.UniqueConstraint(models.F('campaign'), models.F('assessor'), models.F('source'), name='one_tally_for_a_source'),
         ),
         migrations.AddConstraint(
             model_name='match',
