@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -74,10 +75,13 @@ def comparisons(scratch: Path) -> Iterator[tuple[str, str, float, float]]:
     yield "NIST's full flags, whole process", "Perl, scaled up", whole, perl_whole
 
     pairs = workloads.single_references(2500)
+    numbers = count()
+    unique = workloads.rewritten(pairs, lambda text: f"{text} {next(numbers)}")
     one_line = workloads.rewritten(pairs, _on_one_line)
     one_sentence = workloads.rewritten(pairs, lambda text: text.partition("\n")[0])
     for label, job, sets, peer in [
         ("2,500 pairs: ROUGE-1, 2, L, stemmed", "batch", pairs, "rouge-score-rs"),
+        ("The same, a number added so that no text recurs", "batch", unique, "rouge-score-rs"),
         ("The same, the peer's L at summary level too", "summary-level", pairs, "rouge-score-rs"),
         ("The same, each text on one line", "batch", one_line, "rouge-score-rs"),
         ("2,500 pairs, the second call in a process", "again", pairs, "rouge-score-rs"),

@@ -1,11 +1,14 @@
 """The calls that score raw text: one summary, a batch, or a document set with jackknifing."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 
 import numpy as np
 
 from scoring.errors import InputError
 from scoring.rouge import one_pair
+from scoring.rouge.arrays import offsets, ranges
 from scoring.rouge.counting import count_texts
 from scoring.rouge.jackknife import Jackknife
 from scoring.rouge.options import Metric, Options, metric_named
@@ -51,9 +54,7 @@ def score_batch(
         raise InputError(
             f"There are {len(predictions)} predictions, but references for {len(references)}."
         )
-    groups = list(map(_group, range(1, len(predictions) + 1), predictions, references))
-    sizes = np.array([len(group.models) for group in groups], np.int64)
-    selections = Selections(np.arange(sizes.sum()), sizes)
+    groups, selections = _grouped(predictions, references)
     tables = [
         scores(pool(counts, selections, metric, options), metric, options)
         for metric, counts in zip(parsed, count_texts(groups, parsed, options), strict=True)
@@ -84,12 +85,29 @@ def _parse(metrics: Sequence[str]) -> list[Metric]:
     return [metric_named(name) for name in metrics]
 
 
-def _group(number: int, prediction: object, references: object) -> Group[Text]:
+def _grouped(
+    predictions: Sequence[str], references: Sequence[str | Sequence[str]]
+) -> tuple[list[Group[Text]], Selections]:
+    """Predictions with the same references form a group, so that those are read only once."""
+    numbers: dict[tuple[str, ...], int] = defaultdict(count().__next__)
+    group_of = [numbers[models] for models in map(_models, count(1), predictions, references)]
+    peers: list[list[Text]] = [[] for _ in numbers]
+    for number, prediction in zip(group_of, predictions, strict=True):
+        peers[number].append(prediction)
+
+    sizes = np.fromiter(map(len, numbers), np.int64)[group_of]
+    by_group = np.argsort(group_of, kind="stable")
+    first_pairs = np.empty_like(sizes)
+    first_pairs[by_group] = offsets(sizes[by_group])[:-1]
+    return list(map(Group, peers, numbers)), Selections(ranges(first_pairs, sizes), sizes)
+
+
+def _models(number: int, prediction: object, references: object) -> tuple[str, ...]:
     if not isinstance(prediction, str):
         raise InputError(f"Prediction {number} is not a text: {prediction!r:.40}")
     if isinstance(references, str):
-        return Group((prediction,), (references,))
-    models = list(references) if isinstance(references, Iterable) else []
+        return (references,)
+    models = tuple(references) if isinstance(references, Iterable) else ()
     if not models or not all(isinstance(model, str) for model in models):
         raise InputError(f"Prediction {number} needs a text or a list of texts as its references.")
-    return Group((prediction,), models)
+    return models

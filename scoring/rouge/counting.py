@@ -12,7 +12,8 @@ from scoring.rouge.lcs import rouge_l
 from scoring.rouge.ngrams import rouge_n, rouge_s, rouge_su
 from scoring.rouge.options import Metric, Options
 from scoring.rouge.pairs import Counts, Group, Pairs
-from scoring.rouge.tokens import Tokens, new_vocabulary
+from scoring.rouge.tokens import Tokens
+from scoring.rouge.vocabulary import new_vocabulary
 from scoring.rouge.weighted_lcs import rouge_w
 from scoring.rouge.words import Text
 

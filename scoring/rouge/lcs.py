@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.rouge.arrays import Ints, distinct, portions, ranges, runs
+from scoring.rouge.arrays import Ints, distinct, offsets, owners, portions, ranges, runs
 from scoring.rouge.pairs import Counts
 from scoring.rouge.tokens import Tokens
 
@@ -21,7 +21,7 @@ Marks = tuple[Ints, Ints]
 
 _BITS = 62  # Leaves room for a carry in a signed word.
 _FULL_WORD = (1 << _BITS) - 1
-_WORD_COUNTS = (0, 2, 4, 12)
+_WORD_COUNTS = (0, 1, 2, 4, 12)
 _FEW_SENTENCES = 16
 _NOTHING = np.empty(0, np.int64)
 
@@ -39,20 +39,18 @@ def accept(
 ) -> tuple[Ints, Ints, NDArray[np.bool]]:
     """The union of the marks, and which of them count: a token no oftener than a text has it."""
     pairs, bits = sentences.pairs, sentences.position_bits
-    pair_bits = len(pairs).bit_length()
-    found = [distinct((sentences.ids[at] << pair_bits | pair) << bits | at) for pair, at in marks]
+    pair_shift = len(sentences.vocabulary).bit_length() + bits
+    found = [distinct(pair << pair_shift | sentences.ids[at] << bits | at) for pair, at in marks]
     keys = found[0] if len(found) == 1 else distinct(np.concatenate([_NOTHING, *found]))
     starts, sizes = runs(keys >> bits)
-    pair, position = keys >> bits & ((1 << pair_bits) - 1), keys & ((1 << bits) - 1)
+    pair, position = keys >> pair_shift, keys & ((1 << bits) - 1)
 
     # Without a limit in bytes, a token that is marked once is surely in both texts.
     doubtful = (sizes > (1 if budget is sentences else 0)).nonzero()[0]
     starts, sizes = starts[doubtful], sizes[doubtful]
-    stock = budget.ids[budget.shared] * len(pairs.texts) + budget.text_at[budget.shared]
-    allowed = sizes
+    ids, allowed = sentences.ids[position[starts]], sizes
     for texts in (pairs.peer,) if budget is sentences else (pairs.peer, pairs.model):
-        wanted = sentences.ids[position[starts]] * len(pairs.texts) + texts[pair[starts]]
-        allowed = np.minimum(allowed, stock.searchsorted(wanted + 1) - stock.searchsorted(wanted))
+        allowed = np.minimum(allowed, budget.times_shared(ids, texts[pair[starts]]))
     accepted = np.ones(len(keys), bool)
     accepted[ranges(starts + allowed, sizes - allowed)] = False
     return pair, position, accepted
@@ -90,68 +88,84 @@ def lcs_positions(model: Sequence[Hashable], peer: dict[Hashable, int], length: 
 
 def _marks(tokens: Tokens) -> Iterator[Marks]:
     """Peer sentences that need about as many machine words are walked together."""
+    columns = offsets(tokens.is_shared.astype(np.int64))
     in_peer = ~tokens.pairs.is_model[tokens.text_at[tokens.sentence_bounds[:-1]]]
-    words_needed = -(-tokens.sentence_lengths // _BITS) * in_peer
-    words_at = words_needed[tokens.sentence_at[tokens.shared]]
-    in_models = tokens.shared[(words_at == 0).nonzero()]
+    words_needed = -(-np.diff(columns[tokens.sentence_bounds]) // _BITS) * in_peer
+    sentence_at = tokens.sentence_at[tokens.shared.positions]
     singly = words_needed > _WORD_COUNTS[-1]
     for fewer, most in pairwise(_WORD_COUNTS):
         alike = (words_needed > fewer) & (words_needed <= most)
         if np.count_nonzero(alike) <= _FEW_SENTENCES:
             singly |= alike
         else:
-            in_peers = tokens.shared[((words_at > fewer) & (words_at <= most)).nonzero()]
-            yield from _mark_together(tokens, in_models, in_peers, words_needed[alike].max())
-    for sentence in singly.nonzero()[0].tolist():
-        yield from _mark_singly(tokens, sentence)
+            chosen = alike[sentence_at].nonzero()[0]
+            yield from _mark_together(tokens, chosen, columns, words_needed[alike].max())
+    if singly.any():
+        yield _mark_singly(tokens, singly.nonzero()[0])
 
 
-def _mark_singly(tokens: Tokens, sentence: int) -> Iterator[Marks]:
+def _mark_singly(tokens: Tokens, peer_sentences: Ints) -> Marks:
     pairs = tokens.pairs
-    start, end = tokens.sentence_bounds[sentence : sentence + 2].tolist()
-    peer, bits = tokens.text_at[start], match_bits(tokens.ids[start:end].tolist())
-    for model in range(pairs.first_model[peer], pairs.first_peer[peer]):
-        first, last = tokens.first_sentences[model : model + 2]
-        positions = [
-            begin + place
-            for begin, stop in pairwise(tokens.sentence_bounds[first : last + 1].tolist())
-            for place in lcs_positions(tokens.ids[begin:stop].tolist(), bits, end - start)
-        ]
-        yield pairs.number(peer, np.full(len(positions), model)), np.array(positions, np.int64)
+    peers, models, positions = [], [], []
+    for sentence in peer_sentences.tolist():
+        start, end = tokens.sentence_bounds[sentence : sentence + 2].tolist()
+        peer, bits = int(tokens.text_at[start]), match_bits(tokens.ids[start:end].tolist())
+        for model in range(pairs.first_model[peer], pairs.first_peer[peer]):
+            first, last = tokens.first_sentences[model : model + 2].tolist()
+            marked = [
+                begin + place
+                for begin, stop in pairwise(tokens.sentence_bounds[first : last + 1].tolist())
+                for place in lcs_positions(tokens.ids[begin:stop].tolist(), bits, end - start)
+            ]
+            peers += [peer] * len(marked)
+            models += [model] * len(marked)
+            positions += marked
+    in_peer, in_model, at = np.array([peers, models, positions], np.int64)
+    return pairs.number(in_peer, in_model), at
 
 
-def _mark_together(
-    tokens: Tokens, in_models: Ints, in_peers: Ints, word_count: int
-) -> Iterator[Marks]:
-    """The positions are in order of token. Rows without a match change nothing, and are skipped."""
-    pairs, bits = tokens.pairs, tokens.position_bits
+def _mark_together(tokens: Tokens, chosen: Ints, columns: Ints, word_count: int) -> Iterator[Marks]:
+    """For some shared tokens of peers. Only shared tokens get a column, and only matches a row."""
+    shared, bits = tokens.shared, tokens.position_bits
+    first_columns = columns[tokens.sentence_bounds]
+    widths = np.diff(first_columns)
+    in_peers, term = shared.positions[chosen], shared.terms[chosen]
+    sentence = tokens.sentence_at[in_peers]
+    place = columns[in_peers] - first_columns[sentence]
+    single_bits = (1 << place - np.arange(word_count)[:, None] * _BITS) & _FULL_WORD
+
+    # The walk back does not take a match at once if it has to pass unshared tokens to get there.
+    is_gapless = np.append(tokens.is_shared[1:], True)
+    is_gapless[tokens.sentence_bounds[1:] - 1] = True
+    gapless = _unite(single_bits * is_gapless[in_peers], sentence, len(widths))
 
     # `match_bits` of every peer sentence: one entry for each of its distinct tokens.
-    token, sentence = tokens.ids[in_peers] << bits, tokens.sentence_at[in_peers]
-    entries, repeats = runs(token | sentence)
-    place = in_peers - tokens.sentence_bounds[sentence]
-    single_bits = (1 << place - np.arange(word_count)[:, None] * _BITS) & _FULL_WORD
-    running = single_bits.cumsum(axis=1).take(entries + repeats - 1, axis=1)
-    matches = np.diff(running, prepend=0)  # Right even where the running sum wraps around.
-    token, sentence, text = token[entries], sentence[entries], tokens.text_at[in_peers[entries]]
+    entries, repeats = runs(term << bits | sentence)
+    matches = _unite(single_bits, owners(repeats), len(entries))
+    term, sentence, text = term[entries], sentence[entries], shared.texts[chosen[entries]]
 
     # A row for each entry and each place of its token in a model of the group.
-    model_keys = tokens.ids[in_models] << bits | pairs.first_model[tokens.text_at[in_models]]
-    firsts, sizes = runs(model_keys)
-    found = model_keys[firsts].searchsorted(token | pairs.first_model[text])
-    firsts, sizes = firsts[found], sizes[found]
+    firsts, sizes = shared.starts[term], shared.in_models[term]
     entry_bits = len(entries).bit_length()
     for some in _whole_sentences(sentence, sizes):
         rows = (sentence[some] << (bits + entry_bits) | some).repeat(sizes[some])
-        rows |= in_models[ranges(firsts[some], sizes[some])] << entry_bits
+        rows |= shared.positions[ranges(firsts[some], sizes[some])] << entry_bits
         rows.sort()
         entry, at = rows & ((1 << entry_bits) - 1), rows >> entry_bits & ((1 << bits) - 1)
         facing = rows >> (bits + entry_bits)
         starts, heights = runs(facing << bits | tokens.sentence_at[at])
-        lengths = tokens.sentence_lengths[facing[starts]]
-        taken = _walk(matches.take(entry, axis=1), starts, heights, lengths)
+        facing = facing[starts]
+        taken = _walk(matches.take(entry, 1), starts, heights, widths[facing], gapless[:, facing])
         at = at[taken]
-        yield pairs.number(text[entry[taken]], tokens.text_at[at]), at
+        yield tokens.pairs.number(text[entry[taken]], tokens.text_at[at]), at
+
+
+def _unite(single_bits: Ints, owner: Ints, count: int) -> Ints:
+    """The bits of each owner, word by word."""
+    united = np.zeros((len(single_bits), count), np.int64)
+    for into, bits in zip(united, single_bits, strict=True):
+        np.add.at(into, owner, bits)
+    return united
 
 
 def _whole_sentences(sentence: Ints, sizes: Ints) -> Iterator[Ints]:
@@ -160,23 +174,28 @@ def _whole_sentences(sentence: Ints, sizes: Ints) -> Iterator[Ints]:
         yield ((sentence >= some.start) & (sentence < some.stop)).nonzero()[0]
 
 
-def _walk(matches: Ints, starts: Ints, heights: Ints, lengths: Ints) -> Ints:
-    """The rows that `lcs_positions` takes, for tables given by their first row and size."""
+def _walk(matches: Ints, starts: Ints, heights: Ints, lengths: Ints, gapless: Ints) -> Ints:
+    """The rows that `lcs_positions` takes, for tables given by their first row and size.
+
+    `gapless` has each table's columns that the next column, or the sentence's end, follows at once.
+    """
     tallest_first = np.sort(-heights << 32 | np.arange(len(heights))) & 0xFFFFFFFF
     starts, lengths = starts[tallest_first], lengths[tallest_first]
+    gapless = gapless.take(tallest_first, axis=1)
     still_going = len(heights) - np.bincount(heights).cumsum()[:-1]
     flat = np.full((len(matches), len(starts)), _FULL_WORD)
     steps = []
-    for step, count in enumerate(still_going):
+    for step, count in enumerate(still_going.tolist()):
         rows = starts[:count] + step
         row_matches, flat = matches.take(rows, axis=1), flat[:, :count]
         used = flat & row_matches
-        total = flat + used
+        total, unused = flat + used, flat - used
         for word in range(1, len(matches)):
             total[word] += total[word - 1] >> _BITS
         # One place higher than in `lcs_positions`, so that a length is the bit to look at.
-        steps.append((rows, row_matches, (row_matches << 1 | total ^ flat ^ used) & ~1))
-        flat = (total | (flat - used)) & _FULL_WORD
+        worth_taking = (row_matches & gapless[:, :count]) << 1 | total ^ unused
+        steps.append((rows, row_matches, worth_taking))
+        flat = (total | unused) & _FULL_WORD
 
     word_starts = np.arange(len(matches))[:, None] * _BITS
     taken = [_NOTHING]

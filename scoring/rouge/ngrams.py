@@ -15,17 +15,27 @@ from scoring.rouge.tokens import Tokens
 
 def rouge_n(tokens: Tokens, n: int) -> Counts:
     """The units are the windows of `n` tokens."""
-    pairs, base = tokens.pairs, len(tokens.vocabulary)
-    starts = tokens.shared if n == 1 else tokens.shared[tokens.following(tokens.shared) >= n - 1]
+    pairs, shared = tokens.pairs, tokens.shared
+    tally = pairs.tally(shared.terms, shared.texts) if n == 1 else pairs.tally(*_windows(tokens, n))
+    return pairs.counts(np.maximum(tokens.text_lengths - (n - 1), 0), pairs.clipped_hits([tally]))
+
+
+def _windows(tokens: Tokens, n: int) -> tuple[Ints, Ints]:
+    """A number for each window of shared tokens, and its text."""
+    all_shared = tokens.is_shared
+    for _ in range(1, n):
+        all_shared = all_shared[:-1] & all_shared[1:]
+    starts = all_shared.nonzero()[0]
+    starts = starts[tokens.following(starts) >= n - 1]
     windows = tokens.ids[starts]
     for offset in range(1, n):
-        alive = tokens.is_shared[starts + offset].nonzero()[0]
-        starts, windows = starts[alive], windows[alive]
-        if int(windows.max(initial=0) + 1) * base * len(pairs.texts) >= 1 << 62:
+        if (
+            int(windows.max(initial=0) + 1) * len(tokens.vocabulary) * len(tokens.pairs.texts)
+            >= 1 << 62
+        ):
             windows = np.unique(windows, return_inverse=True)[1]
-        windows = windows * base + tokens.ids[starts + offset]
-    totals = np.maximum(tokens.text_lengths - (n - 1), 0)
-    return pairs.counts(totals, pairs.clipped_hits([pairs.tally(windows, tokens.text_at[starts])]))
+        windows = windows * len(tokens.vocabulary) + tokens.ids[starts + offset]
+    return windows, tokens.text_at[starts]
 
 
 def rouge_s(tokens: Tokens, gap: float) -> Counts:
@@ -60,8 +70,8 @@ def _skip_bigrams(
 
 def rouge_su(tokens: Tokens, gap: float) -> Counts:
     """ROUGE-S, and single tokens. As in ROUGE-1.5.5, a text's last token is not among them."""
-    pairs = tokens.pairs
-    counted = tokens.shared[tokens.following(tokens.shared) > 0]
-    hits = pairs.clipped_hits([pairs.tally(tokens.ids[counted], tokens.text_at[counted])])
+    pairs, shared = tokens.pairs, tokens.shared
+    counted = tokens.following(shared.positions) > 0
+    hits = pairs.clipped_hits([pairs.tally(shared.terms[counted], shared.texts[counted])])
     single = pairs.counts(np.maximum(tokens.text_lengths - 1, 0), hits)
     return Counts(*map(np.add, single, rouge_s(tokens, gap)))

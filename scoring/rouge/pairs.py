@@ -44,8 +44,10 @@ class Pairs(Generic[T]):
         # For each text. Its group's models end at `first_peer`, and the peers at `group_end`.
         self.first_model = first_model = bounds[:-1].repeat(sizes)
         self.first_peer = (bounds[:-1] + model_counts).repeat(sizes)
-        self.group_end = bounds[1:].repeat(sizes)
+        group_end = bounds[1:].repeat(sizes)
         self.is_model = np.arange(len(self.texts)) < self.first_peer
+        self._first_of_side = np.where(self.is_model, first_model, self.first_peer)
+        self._reach = np.where(self.is_model, group_end - first_model, 0)
         models_faced = np.where(self.is_model, 0, self.first_peer - first_model)
         self._pair_base = offsets(models_faced)[:-1] - first_model
 
@@ -84,15 +86,14 @@ class Pairs(Generic[T]):
             counts = np.bincount(place, all_counts).astype(np.int64)
         text = keys & ((1 << self._text_bits) - 1)
 
-        in_model = self.is_model[text[:-1]].nonzero()[0]
-        model = text[in_model]
-        unit = keys[in_model] - model
-        end = unit + self.group_end[model]
-        shared = (keys[in_model + 1] < end).nonzero()[0]
-        in_model, model = in_model[shared], model[shared]
-        first = keys.searchsorted(unit[shared] + self.first_peer[model])
-        sizes = keys.searchsorted(end[shared]) - first
+        # A run is a unit in a group's models, or in its peers. Only the former reaches the next.
+        sides = keys - text + self._first_of_side[text]
+        starts, run_sizes = runs(sides)
+        both = (np.diff(sides[starts]) < self._reach[text[starts[:-1]]]).nonzero()[0]
 
-        in_peer = ranges(first, sizes)
+        in_model = ranges(starts[both], run_sizes[both])
+        peer_run = (both + 1).repeat(run_sizes[both])
+        model, sizes = text[in_model], run_sizes[peer_run]
+        in_peer = ranges(starts[peer_run], sizes)
         smaller = np.minimum(counts[in_peer], counts[in_model].repeat(sizes))
         return sums(self.number(text[in_peer], model.repeat(sizes)), smaller, len(self))

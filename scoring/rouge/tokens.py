@@ -1,9 +1,8 @@
-"""Many texts as one array of token numbers, made without a Python object for each token."""
+"""Many texts as one array of token numbers."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,17 +11,24 @@ from scoring.rouge import words
 from scoring.rouge.arrays import Ints, offsets, owners, ranges, runs
 from scoring.rouge.options import Options
 from scoring.rouge.pairs import Pairs
-
-_COMPARED_BYTES = 16
-_KEEP_FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
-_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
-
-Vocabulary = dict[str, int]
+from scoring.rouge.vocabulary import COMPARED_BYTES, Vocabulary, number_tokens
 
 
-def new_vocabulary() -> Vocabulary:
-    """Numbers terms as they come. A removed stop word, the empty term, is 0."""
-    return defaultdict(count(1).__next__, {"": 0})
+class Shared(NamedTuple):
+    """The tokens that both a model and a peer of their group have. No other is part of a hit.
+
+    They are in order of group, then of term, then of position.
+    """
+
+    positions: Ints
+    texts: Ints
+    terms: Ints
+    """Each group's terms are numbered anew. The fields below have a value for each number."""
+    keys: Ints
+    """The group's first text times the size of the vocabulary, plus the term's id."""
+    starts: Ints
+    in_models: Ints
+    """How many of the term's tokens are in models. These come first."""
 
 
 class Tokens:
@@ -36,9 +42,9 @@ class Tokens:
         vocabulary: Vocabulary,
     ) -> None:
         prepared = [words.prepare(text, options.ascii) for text in texts]
-        self._joined = b"\n".join([b"", *prepared, b" " * _COMPARED_BYTES])
+        self._joined = b"\n".join([b"", *prepared, b" " * COMPARED_BYTES])
         letters = words.blank_separators(self._joined, options.ascii)
-        self.ids, self._byte_starts = _number_tokens(letters, options, vocabulary)
+        self.ids, self._byte_starts = number_tokens(letters, options, vocabulary)
         if options.remove_stop_words:
             kept = self.ids.nonzero()
             self.ids, self._byte_starts = self.ids[kept], self._byte_starts[kept]
@@ -57,27 +63,34 @@ class Tokens:
         return (self.text_bounds[1:] - 1)[self.text_at[positions]] - positions
 
     @cached_property
-    def shared(self) -> Ints:
-        """The positions of the tokens that both a model and a peer of their group have.
-
-        No other token can be part of a hit. They are in order of token, then of position.
-        """
-        keys = self.ids << self.position_bits
+    def shared(self) -> Shared:
+        # From its highest bits down, a key holds group, term, whether in a peer, and position.
+        pairs, bits = self.pairs, self.position_bits
+        text_keys = (pairs.first_model * len(self.vocabulary) << 1 | ~pairs.is_model) << bits
+        keys = text_keys.repeat(self.text_lengths)
+        keys += self.ids << (bits + 1)
         keys |= np.arange(len(keys))
         keys.sort()
-        positions: Ints = keys & ((1 << self.position_bits) - 1)
+        starts, sizes = runs(keys >> bits)
+        sides = keys[starts] >> bits
+        both = (sides[:-1] ^ sides[1:] == 1).nonzero()[0]
+        in_models = sizes[both]
+        sizes = in_models + sizes[1:][both]
+        positions = keys[ranges(starts[both], sizes)] & ((1 << bits) - 1)
         texts = self.text_at[positions]
-        keys -= positions
-        keys += self.pairs.first_model[texts]
-        starts, sizes = runs(keys)
-        is_model = self.pairs.is_model[texts]
-        on_both_sides = (is_model[starts] > is_model[starts + sizes - 1]).nonzero()[0]
-        return positions[ranges(starts[on_both_sides], sizes[on_both_sides])]
+        return Shared(positions, texts, owners(sizes), sides[both] >> 1, offsets(sizes), in_models)
+
+    def times_shared(self, ids: Ints, texts: Ints) -> Ints:
+        """How often each text has each term, or 0 if the other side of its group lacks the term."""
+        shared, pairs = self.shared, self.pairs
+        stock = shared.keys[shared.terms] * len(pairs.texts) + shared.texts
+        wanted = (pairs.first_model[texts] * len(self.vocabulary) + ids) * len(pairs.texts) + texts
+        return stock.searchsorted(wanted + 1) - stock.searchsorted(wanted)
 
     @cached_property
     def is_shared(self) -> NDArray[np.bool]:
         mask = np.zeros(len(self.ids), bool)
-        mask[self.shared] = True
+        mask[self.shared.positions] = True
         return mask
 
     @cached_property
@@ -99,43 +112,3 @@ class Tokens:
     def first_sentences(self) -> Ints:
         """The number of each text's first sentence, then the number of sentences."""
         return self.sentence_bounds.searchsorted(self.text_bounds)
-
-
-def _number_tokens(letters: bytes, options: Options, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
-    """Each token's number and the byte at which it starts."""
-    inside = np.frombuffer(letters, np.uint8) != ord(" ")
-    edges = (inside[1:] != inside[:-1]).nonzero()[0]
-    starts, lengths = edges[::2] + 1, edges[1::2] - edges[::2]
-    twins = _twins(letters, starts, lengths)
-    distinct = (twins == np.arange(len(twins))).nonzero()[0]
-    spelling = ranges(starts[distinct], lengths[distinct] + 1)
-    spelled = np.frombuffer(letters, np.uint8)[spelling].tobytes().decode().split()
-    ids = np.empty(len(twins), np.int64)
-    ids[distinct] = np.fromiter(map(vocabulary.__getitem__, words.terms(spelled, options)), int)
-    return ids.take(twins), starts
-
-
-def _twins(letters: bytes, starts: Ints, lengths: Ints) -> Ints:
-    """For each token, one that is spelled alike and stands for it, so that few need looking up.
-
-    Tokens meet in a hash table. One that finds another word in its slot, or is too long to
-    compare as two integers, stands for itself.
-    """
-    eight_bytes_at = np.ndarray(len(letters) - 7, "<u8", letters, strides=1)
-    hashes = eight_bytes_at[starts] & _KEEP_FIRST_BYTES.take(lengths, mode="clip")
-    long = (lengths >= 8).nonzero()[0]
-    beyond = lengths[long] - 8
-    tails = np.zeros_like(hashes)
-    tails[long] = eight_bytes_at[starts[long] + 8] & _KEEP_FIRST_BYTES.take(beyond, mode="clip")
-    hashes += tails
-    hashes *= _HASH_FACTOR  # It is odd, so equal hashes and equal tails mean equal first bytes.
-
-    bits = len(starts).bit_length() or 1
-    slots = (hashes >> np.uint64(64 - bits)).view(np.int64)
-    table = np.empty(1 << bits, np.int32)
-    table[slots] = np.arange(len(starts), dtype=np.int32)
-    twins: Ints = table.take(slots).astype(np.int64)
-    alone = ((hashes.take(twins) != hashes) | (tails.take(twins) != tails)).nonzero()[0]
-    too_long = long[beyond >= 8]
-    twins[alone], twins[too_long] = alone, too_long
-    return twins

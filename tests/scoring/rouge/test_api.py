@@ -84,6 +84,23 @@ def test_a_batch_gives_what_its_pairs_give_one_by_one(pairs, options):
     assert batch == [score(*pair, metrics, options) for pair in pairs]
 
 
+@given(st.lists(st.lists(texts, min_size=1, max_size=3), min_size=1, max_size=3), st.data())
+def test_predictions_that_share_references_keep_their_places(choices, data):
+    pairs = data.draw(st.lists(st.tuples(texts, st.sampled_from(choices)), max_size=6))
+    batch = score_batch([p for p, _ in pairs], [m for _, m in pairs])
+    assert batch == [score(*pair) for pair in pairs]
+
+
+def test_tokens_that_match_nothing_still_decide_which_subsequence_is_taken():
+    rng = random.Random(3)
+
+    def text(own):
+        return " ".join(rng.choices(["a", "b", "c", own, own, "\n"], [3, 3, 3, 3, 3, 1], k=40))
+
+    pairs = [(text("peer"), text("model")) for _ in range(200)]
+    assert score_batch(*zip(*pairs, strict=True)) == [score(*pair) for pair in pairs]
+
+
 @pytest.mark.parametrize("length", [61, 62, 63, 124, 125, 187, 373, 744, 745])
 def test_rouge_l_is_the_same_for_sentences_of_every_width(length):
     rng = random.Random(length)

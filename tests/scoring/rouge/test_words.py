@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from scoring.rouge import Options, stem, tokenize
 from scoring.rouge.pairs import Group, Pairs
-from scoring.rouge.tokens import Tokens, new_vocabulary
+from scoring.rouge.tokens import Tokens
+from scoring.rouge.vocabulary import new_vocabulary
 
 
 @pytest.mark.parametrize(
