@@ -151,8 +151,10 @@ class _Walker:
             yield File(re.sub(r"\.(gz|bz2|xz)$", "", file.name), data)
             return
         with tarfile.open(fileobj=stream, mode="r:", tarinfo=_ShortHeaders) as archive:
+            # All sizes first, so that an archive past a limit is refused before any file is read.
             for entry in archive:
                 self.count(file.name, max(entry.size, entry.offset_data - entry.offset))
+            for entry in archive.getmembers():
                 if entry.isdir():
                     continue
                 name = self.admit(file, entry.name, entry.size, entry.isfile())
