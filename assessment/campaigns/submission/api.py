@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import FileResponse
+from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -119,7 +119,7 @@ class TeamsEndpoint(CampaignEndpoint):
 
 class Download(TeamsEndpoint):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    def get(self, request: Request, slug: str) -> FileResponse:
+    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The topics, documents and a sample run, from the submission phase on."""
         return download.download(self.access)
 

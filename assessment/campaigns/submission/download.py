@@ -2,19 +2,18 @@
 
 import io
 import json
-import tempfile
-import zipfile
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse
+from django.http import StreamingHttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Campaign, Membership, Phase, Role
 from assessment.campaigns.submission.runs import targets
+from assessment.campaigns.zips import Member, zip_download
 from scoring.errors import InputError
 from scoring.formats.tables import write_csv
 
@@ -36,7 +35,7 @@ def agree(access: Access) -> None:
     own.filter(agreed_at=None).update(agreed_at=timezone.now())
 
 
-def download(access: Access) -> FileResponse:
+def download(access: Access) -> StreamingHttpResponse:
     """Organizers can have it at any time, to see what teams will get."""
     campaign = access.campaign
     if not access.organizes:
@@ -44,24 +43,23 @@ def download(access: Access) -> FileResponse:
             raise PermissionDenied("The topics and documents come with the submission phase.")
         if must_agree(access):
             raise PermissionDenied("Accept the data agreement first.")
+    return zip_download(f"{campaign.slug}-topics.zip", _members(campaign))
+
+
+def _members(campaign: Campaign) -> Iterator[Member]:
     sample = _sample_run(campaign)
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        context = {"campaign": campaign, "example": sample[0] if sample else None}
-        archive.writestr("README.txt", render_to_string("submission/readme.txt", context))
-        _write_lines(archive, "topics.jsonl", _topics(campaign))
-        _write_lines(archive, "documents.jsonl", _documents(campaign))
-        _write_lines(archive, "sample-run.jsonl", sample)
-        table = io.StringIO()
-        write_csv(table, ["topic", "set", "words", "text"], (row.values() for row in sample))
-        archive.writestr("sample-run.csv", table.getvalue())
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"{campaign.slug}-topics.zip")
+    context = {"campaign": campaign, "example": sample[0] if sample else None}
+    yield "README.txt", [render_to_string("submission/readme.txt", context).encode()]
+    yield "topics.jsonl", _lines(_topics(campaign))
+    yield "documents.jsonl", _lines(_documents(campaign))
+    yield "sample-run.jsonl", _lines(sample)
+    table = io.StringIO()
+    write_csv(table, ["topic", "set", "words", "text"], (row.values() for row in sample))
+    yield "sample-run.csv", [table.getvalue().encode()]
 
 
-def _write_lines(archive: zipfile.ZipFile, name: str, records: Iterable[Record]) -> None:
-    with archive.open(name, "w", force_zip64=True) as stream:
-        stream.writelines(f"{json.dumps(record)}\n".encode() for record in records)
+def _lines(records: Iterable[Record]) -> Iterator[bytes]:
+    return (f"{json.dumps(record)}\n".encode() for record in records)
 
 
 def _topics(campaign: Campaign) -> Iterator[Record]:

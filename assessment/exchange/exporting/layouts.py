@@ -9,8 +9,8 @@ import msgspec
 
 from assessment.campaigns.material import live_cases, live_summaries
 from assessment.campaigns.models import Campaign, Case
+from assessment.campaigns.zips import zip_chunks
 from assessment.exchange import assessors
-from assessment.exchange.exporting.streams import zip_chunks
 from assessment.exchange.exporting.tables import counting, target_of
 from assessment.judging import versions
 from assessment.judging.models import Annotation, Kind, Pyramid

@@ -1,7 +1,6 @@
-"""Tables and zip files, a piece at a time."""
+"""Tables, a piece at a time."""
 
 import io
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 
 from assessment.exchange.rows import in_groups
@@ -18,35 +17,3 @@ def _csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     write_csv(text, header, rows)
     return text.getvalue().encode()
-
-
-class _Sink:
-    """Since it cannot seek, zipfile writes everything in order."""
-
-    def __init__(self) -> None:
-        self._pieces: list[bytes] = []
-
-    def write(self, data: bytes, /) -> int:
-        self._pieces.append(data)
-        return len(data)
-
-    def drain(self) -> bytes:
-        pieces, self._pieces = self._pieces, []
-        return b"".join(pieces)
-
-    def flush(self) -> None:
-        pass
-
-    close = flush
-
-
-def zip_chunks(files: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
-    sink = _Sink()
-    with zipfile.ZipFile(sink, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, pieces in files:
-            with archive.open(name, "w") as member:
-                for piece in pieces:
-                    member.write(piece)
-                    if data := sink.drain():
-                        yield data
-    yield sink.drain()

@@ -1,15 +1,14 @@
-"""A team's archive. It is written while it is sent, so no request waits and nothing is stored."""
+"""A team's archive."""
 
 import io
 import re
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import msgspec
 from django.http import StreamingHttpResponse
 from django.template.loader import render_to_string
-from django.utils.http import content_disposition_header
 
+from assessment.campaigns.zips import Member, zip_download
 from assessment.results.releases import snapshot
 from assessment.results.releases.reading import Opened, TeamView, opened
 from scoring.formats import ducview
@@ -20,13 +19,10 @@ from scoring.reports import Table
 from scoring.reports.exports import html
 from scoring.scores import Score
 
-Member = tuple[str, Iterable[bytes]]
-
 
 def download(view: TeamView) -> StreamingHttpResponse:
     name = f"{view.release.campaign.slug}-release-{view.release.number}.zip"
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(_zipped(_members(view)), "application/zip", headers=headers)
+    return zip_download(name, _members(view))
 
 
 def _members(view: TeamView) -> Iterator[Member]:
@@ -97,30 +93,3 @@ def _contributors(places: list[list[snapshot.Span]]) -> tuple[structure.Contribu
         structure.Contributor(tuple(structure.Part(s.start, s.end, s.model) for s in place))
         for place in places
     )
-
-
-class _Outlet(io.RawIOBase):
-    """Takes what the zip writer writes, until it is drained."""
-
-    def __init__(self) -> None:
-        self.held = bytearray()
-
-    def write(self, data: bytes) -> int:  # type: ignore[override]
-        self.held += data
-        return len(data)
-
-    def drain(self) -> bytes:
-        held, self.held = self.held, bytearray()
-        return bytes(held)
-
-
-def _zipped(members: Iterable[Member]) -> Iterator[bytes]:
-    outlet = _Outlet()
-    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, chunks in members:
-            with archive.open(name, "w") as member:
-                for chunk in chunks:
-                    member.write(chunk)
-                    if outlet.held:
-                        yield outlet.drain()
-    yield outlet.drain()
