@@ -8,7 +8,9 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
+from assessment.campaigns import jobs
 from assessment.campaigns.access import Access
 from assessment.campaigns.material import live_cases
 from assessment.campaigns.members import run_name
@@ -23,6 +25,8 @@ from scoring.text import cut_to_words
 
 # Above the small numbers that imported runs and baselines tend to have.
 FIRST_PEER_ID = 100
+# By name, as this package cannot import `judging`.
+ASSIGN_WORK = "assessment.judging.oversight.planning.planner.assign_work"
 
 
 @dataclass(frozen=True)
@@ -164,6 +168,8 @@ def _store(campaign: Campaign, team: Team, priority: int, summaries: list[Summar
         summary.peer = peer
     Summary.objects.bulk_create(summaries)
     Case.touch(campaign=campaign)
+    if campaign.topics.exclude(assessor=None).exists():
+        jobs.enqueue(campaign, import_string(ASSIGN_WORK), {"assigned": 0}, priority=-1)
     return peer
 
 

@@ -12,10 +12,12 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from assessment.campaigns import jobs
 from assessment.campaigns.material import complete_topic, live_cases
 from assessment.campaigns.models import Campaign, Peer, Role, Submission
 from assessment.campaigns.setup import update_campaign
 from assessment.judging.models import Kind
+from assessment.judging.oversight.planning.planner import plan, set_options
 from tests.browser import assert_accessible
 from tests.cast import FACTS, PASSWORD, assign, client_of, edit, member
 from tests.documented_curl import json_answers, run_documented
@@ -177,6 +179,30 @@ def test_outside_submission_only_an_organizer_changes_runs(
     upload = {"priority": 2, "file": SimpleUploadedFile(*as_jsonl())}
     assert "was not stored" in client_of(submitter).post("/c/bridge/runs/", upload).text
     assert submit(organizer, team=team.pk, priority=2).json()["late"]
+
+
+@pytest.mark.parametrize("common_queue", [False, True])
+def test_a_late_or_replaced_run_is_slotted_into_the_plan(
+    campaign, team, organizer, assessor, common_queue
+):
+    set_options(campaign, common_queue=common_queue)
+    plan(campaign)
+    update_campaign(campaign, phase="assessment")
+    for text in ("A late run.", "Its replacement."):
+        submit(organizer, as_jsonl(dict.fromkeys("AB", text)), team=team.pk)
+        jobs.run_to_end(campaign)
+        work = campaign.assignments.filter(summary__peer__team=team, archived=False)
+        judge = None if common_queue else assessor.pk
+        expected = [(kind, text, judge) for kind in ("match", "match", "rate", "rate")]
+        assert (
+            list(work.order_by("kind").values_list("kind", "summary__text", "assessor")) == expected
+        )
+
+
+def test_a_run_starts_no_plan(campaign, submitter, assessor):
+    assert submit(submitter).status_code == 201
+    jobs.run_to_end(campaign)
+    assert not campaign.assignments.exists()
 
 
 def test_a_run_is_withdrawn_by_a_post_and_not_by_a_look(team, submitter):

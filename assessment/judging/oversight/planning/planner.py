@@ -100,8 +100,10 @@ def plan_soon(campaign: Campaign, topics: QuerySet[Topic] | None = None) -> Plan
 
 def assign_work(job: Job) -> None:
     # Running twice does no harm, as the constraints let each slot be filled once.
-    assigned = job.campaign.topics.exclude(assessor=None)
-    plan(job.campaign, None if job.subject == "all" else assigned)
+    if job.subject == "all":
+        plan(job.campaign)
+    elif staff.taking_part(job.campaign):
+        plan(job.campaign, job.campaign.topics.exclude(assessor=None))
 
 
 def is_planning(campaign: Campaign) -> bool:
