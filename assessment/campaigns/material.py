@@ -11,16 +11,26 @@ from assessment.campaigns.models import Campaign, Case, DocumentSet, Peer, Summa
 
 
 def complete_topic(topic: Topic) -> None:
-    """Give a topic every set and word limit of the protocol."""
-    protocol = topic.campaign.protocol
-    for position, label in enumerate(protocol.sets):
-        document_set, _ = DocumentSet.objects.get_or_create(
-            topic=topic, label=label, defaults={"position": position}
-        )
-        for words in protocol.word_limits:
-            Case.objects.get_or_create(
-                campaign=topic.campaign, document_set=document_set, words=words
-            )
+    complete_topics(topic.campaign, Topic.with_staged.filter(pk=topic.pk))
+
+
+def complete_topics(campaign: Campaign, topics: QuerySet[Topic]) -> None:
+    """Give the topics every set and word limit of the protocol."""
+    protocol = campaign.protocol
+    sets = DocumentSet.objects.filter(topic__in=topics, label__in=protocol.sets).order_by("pk")
+    labelled = set(sets.values_list("topic", "label"))
+    DocumentSet.objects.bulk_create(
+        DocumentSet(topic_id=topic, label=label, position=position)
+        for topic in topics.order_by("pk").values_list("pk", flat=True)
+        for position, label in enumerate(protocol.sets)
+        if (topic, label) not in labelled
+    )
+    limited = set(Case.objects.filter(document_set__in=sets).values_list("document_set", "words"))
+    Case.objects.bulk_create(
+        Case(campaign=campaign, document_set_id=document_set, words=words)
+        for document_set, words in product(sets.values_list("pk", flat=True), protocol.word_limits)
+        if (document_set, words) not in limited
+    )
 
 
 def live_cases(campaign: Campaign) -> QuerySet[Case]:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
-from assessment.campaigns.material import complete_topic
+from assessment.campaigns.material import complete_topics
 from assessment.campaigns.models import Campaign, Case, DocumentSet, Peer, Summary
 from assessment.campaigns.protocol import Protocol
 from assessment.campaigns.protocol_rules import check_protocol
@@ -31,12 +31,27 @@ TASKS = {
 SCORED = ("pyramids", "grading")
 
 Value = TypeVar("Value", str, int)
+Cuts = list[tuple[int, int]]
+"""For each summary that changes: how many characters of its submitted text count, and its id."""
+PreparedCuts = dict[tuple[int, int, int], Cuts]
+"""By the case's id, its revision when it was read, and its new limit."""
 
 
-@transaction.atomic
 def change_protocol(campaign: Campaign, new: Protocol) -> list[str]:
     """Store the protocol and bring the cases into step. Returns what the organizer should know."""
     check_protocol(new)
+    # Cutting is slow, and on SQLite the lock stops every assessor of every campaign.
+    cuts = {
+        (case.pk, case.revision, successor): _cuts(case, successor)
+        for words, successor in _gone(campaign.protocol.word_limits, new.word_limits).items()
+        if successor is not None
+        for case in campaign.cases.filter(words=words)
+    }
+    return _change(campaign, new, cuts)
+
+
+@transaction.atomic
+def _change(campaign: Campaign, new: Protocol, cuts: PreparedCuts) -> list[str]:
     lock_campaign(campaign)
     old = campaign.protocol
     if new == old:
@@ -61,11 +76,10 @@ def change_protocol(campaign: Campaign, new: Protocol) -> list[str]:
         notes.append(f"Tasks taken off the plan, none of them begun: {dropped:,}.")
     if old.sets != new.sets:
         _reshape_sets(campaign, old.sets, new.sets)
-    if recut := _reshape_limits(campaign, old.word_limits, new.word_limits):
+    if recut := _reshape_limits(campaign, old.word_limits, new.word_limits, cuts):
         notes.append(f"Summaries cut anew from their submitted text: {recut:,}.")
     if (old.sets, old.word_limits) != (new.sets, new.word_limits):
-        for topic in campaign.topics.all():
-            complete_topic(topic)
+        complete_topics(campaign, campaign.topics.all())
     added = {q.metric for q in new.questions} - {q.metric for q in old.questions}
     if added and (rated := work.filter(kind="rate", status="done").count()):
         notes.append(f"Finished ratings, which have no answer to a new question: {rated:,}.")
@@ -173,27 +187,30 @@ def _reshape_sets(campaign: Campaign, old: Sequence[str], new: Sequence[str]) ->
         sets.filter(label=label).update(position=position)
 
 
-def _reshape_limits(campaign: Campaign, old: Sequence[int], new: Sequence[int]) -> int:
-    recut = 0
+def _reshape_limits(
+    campaign: Campaign, old: Sequence[int], new: Sequence[int], prepared: PreparedCuts
+) -> int:
+    cuts: Cuts = []
     for words, successor in _gone(old, new).items():
         cases = Case.with_staged.filter(campaign=campaign, words=words)
         if successor is None:
             _remove(campaign, cases)
         else:
-            recut += sum(_cut_anew(case, successor) for case in cases)
+            for case in cases:
+                key = (case.pk, case.revision, successor)
+                cuts += prepared[key] if key in prepared else _cuts(case, successor)
             cases.update(words=successor)
-    return recut
+    # Plain SQL, as `bulk_update` would hold the write lock several times as long.
+    with connection.cursor() as cursor:
+        changes = "text = SUBSTR(submitted_text, 1, %s), units = NULL"
+        cursor.executemany(f"UPDATE {Summary._meta.db_table} SET {changes} WHERE id = %s", cuts)
+    return len(cuts)
 
 
-def _cut_anew(case: Case, words: int) -> int:
+def _cuts(case: Case, words: int) -> Cuts:
     cuttable = case.summaries.exclude(peer__kind=Peer.Kind.HUMAN).exclude(submitted_text="")
-    changed = [
-        (text, pk)
+    return [
+        (len(text), pk)
         for pk, submitted, stored in cuttable.values_list("pk", "submitted_text", "text")
         if (text := cut_to_words(submitted, words) if words else submitted) != stored
     ]
-    # Plain SQL, as `bulk_update` would hold the write lock several times as long.
-    with connection.cursor() as cursor:
-        update = f"UPDATE {Summary._meta.db_table} SET text = %s, units = NULL WHERE id = %s"
-        cursor.executemany(update, changed)
-    return len(changed)

@@ -3,11 +3,12 @@ from django.core.management import call_command
 from msgspec import structs
 
 from assessment.campaigns.material import live_cases
-from assessment.campaigns.models import Campaign, Summary
+from assessment.campaigns.models import Campaign, Case, Summary
 from assessment.campaigns.pages.settings import ProtocolForm
 from assessment.campaigns.protocol import PRESETS, READABILITY, RESPONSIVENESS, Protocol, Question
 from assessment.campaigns.protocol_changes import change_protocol
 from assessment.campaigns.protocol_rules import check_protocol
+from assessment.campaigns.setup import lock_campaign
 from assessment.judging.models import Kind
 from scoring.errors import InputError
 from tests.cast import FACTS, assign, build_pyramid, client_of, edit
@@ -114,6 +115,19 @@ def test_a_new_word_limit_cuts_systems_anew_but_never_humans(campaign, case):
     assert live_cases(campaign).first().revision > case.revision
     change(campaign, word_limits=(0,))
     assert texts() == before
+
+
+def test_a_summary_that_changes_just_before_the_lock_is_cut_too(campaign, case, monkeypatch):
+    summary = case.summaries.filter(peer__code="1")
+
+    def correct_then_lock(locked):
+        summary.update(submitted_text="😀 é three four", text="😀 é three four")
+        Case.touch(pk=case.pk)
+        lock_campaign(locked)
+
+    monkeypatch.setattr("assessment.campaigns.protocol_changes.lock_campaign", correct_then_lock)
+    change(campaign, word_limits=(3,))
+    assert summary.get().text == "😀 é three"
 
 
 @pytest.mark.parametrize(
