@@ -1,0 +1,24 @@
+import pytest
+
+from assessment.campaigns.models import Phase
+from tests.roles.asking import Visitor
+from tests.roles.table import TABLE, who
+
+pytestmark = pytest.mark.django_db
+
+
+def query_counts(world):
+    ids, counts = world.enter(Phase.RELEASED), {}
+    for role in ("organizer", "author", "entrant"):
+        visitor = Visitor(world.people[role])
+        for row in TABLE:
+            if role in who(row.rules.get("GET", "nobody")):
+                # The first request may fill a cache of the process.
+                visitor.follow(row, "GET", ids)
+                counts[row.address, role] = len(visitor.follow(row, "GET", ids).queries)
+    return counts
+
+
+def test_no_page_or_endpoint_makes_more_queries_in_a_larger_campaign(world, larger_world):
+    few, many = query_counts(world), query_counts(larger_world)
+    assert not {key: (few[key], many[key]) for key in few if many[key] > few[key]}
