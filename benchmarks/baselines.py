@@ -21,6 +21,7 @@ from scoring.text import cut_to_words
 
 LIMITS = (50, 100, 200, 400)
 METRICS = ("rouge-2", "rouge-su4")
+COLUMNS = [(metric, words) for metric in METRICS for words in LIMITS]
 LEXRANK = "sumy LexRank"
 
 Summaries = dict[tuple[str, int], list[str]]
@@ -59,6 +60,11 @@ def run_lexrank(sets: list[DocumentSet], summaries: Summaries) -> float:
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - start
 
 
+def print_header() -> None:
+    print("| System |", " | ".join(f"{metric}, {words}" for metric, words in COLUMNS), "|")
+    print("|---" * (len(COLUMNS) + 1) + "|")
+
+
 def print_recall(sets: list[DocumentSet], summaries: Summaries) -> None:
     recalls = {}
     for (system, words), texts in summaries.items():
@@ -67,14 +73,12 @@ def print_recall(sets: list[DocumentSet], summaries: Summaries) -> None:
         for metric in METRICS:
             recalls[system, metric, words] = [score[metric].recall for score in scores]
 
-    columns = [(metric, words) for metric in METRICS for words in LIMITS]
-    print("| System |", " | ".join(f"{metric}, {words}" for metric, words in columns), "|")
-    print("|---" * (len(columns) + 1) + "|")
+    print_header()
     for system in (*SUMMARIZERS, LEXRANK):
-        means = (f"{fmean(recalls[system, *column]):.4f}" for column in columns)
+        means = (f"{fmean(recalls[system, *column]):.4f}" for column in COLUMNS)
         print(f"| {system} |", " | ".join(means), "|")
     for rival in ("lead-words", "coverage", LEXRANK):
-        tests = (wilcoxon(recalls["columbia", *at], recalls[rival, *at]) for at in columns)
+        tests = (wilcoxon(recalls["columbia", *at], recalls[rival, *at]) for at in COLUMNS)
         print(f"| p, columbia against {rival} |", " | ".join(f"{t.pvalue:.3f}" for t in tests), "|")
 
 

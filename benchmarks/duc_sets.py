@@ -1,6 +1,7 @@
 """The DUC document sets and human summaries on which the summarizers are fitted and measured."""
 
 import os
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,3 +52,13 @@ def duc2007_update(data: Path) -> list[DocumentSet]:
             sets.append(DocumentSet(name, read_folder(folder), earlier, models))
             earlier = earlier + sets[-1].documents
     return sets
+
+
+def duc2007_topics(updates: list[DocumentSet]) -> list[DocumentSet]:
+    """Each topic's three sets as one. A model is one summary of each, laid end to end."""
+    topics = []
+    for name, group in groupby(updates, lambda update: update.name[:5]):
+        sets = list(group)
+        models = list(map("\n".join, zip(*(each.models[100] for each in sets), strict=True)))
+        topics.append(DocumentSet(name, sets[-1].earlier + sets[-1].documents, [], {300: models}))
+    return topics

@@ -1,5 +1,6 @@
 """Parses a set's articles once, for all Columbia summarizers and word limits."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -23,6 +24,8 @@ SHORTEST_STATEMENT = 10
 LONGEST_SENTENCE = 150
 """Anything longer is a table or text without punctuation, and only its start is read."""
 
+Phrase = tuple[str, str]
+
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
@@ -39,6 +42,11 @@ class Sentence:
     def place(self) -> tuple[int, int]:
         return self.article, self.position
 
+    @property
+    def prominence(self) -> float:
+        """1 for an article's first sentence, and less further down."""
+        return math.sqrt(1 / (1 + self.position))
+
     @cached_property
     def words(self) -> int:
         return word_count(self.text)
@@ -52,10 +60,8 @@ class Sentence:
         return content_stems(self.text)
 
     @cached_property
-    def phrases(self) -> set[tuple[str, str]]:
-        """The stems of each two adjacent words, unless both are stop words."""
-        pairs = pairwise(tokenize(self.text))
-        return {(stem(a), stem(b)) for a, b in pairs if not {a, b} <= stop_words()}
+    def phrases(self) -> dict[Phrase, int]:
+        return phrases(self.text)
 
     @cached_property
     def subject_verbs(self) -> list[tuple[str, str]]:
@@ -115,6 +121,13 @@ def is_content(token: "Token") -> bool:
 
 def content_stems(text: str) -> list[str]:
     return [stem(word) for word in tokenize(text) if word not in stop_words()]
+
+
+def phrases(text: str) -> dict[Phrase, int]:
+    """The stems of each two adjacent words, and how many of the two are stop words."""
+    stopped = stop_words()
+    pairs = pairwise(tokenize(text))
+    return {(stem(a), stem(b)): (a in stopped) + (b in stopped) for a, b in pairs}
 
 
 def quotes_are_paired(text: str) -> bool:

@@ -13,7 +13,9 @@ from scoring.baselines.multigen.ordering import order
 from scoring.baselines.multigen.themes import Theme, find_themes
 from scoring.baselines.preprocessing import Article
 from scoring.baselines.router import set_features
-from scoring.baselines.selection import select, worths
+from scoring.baselines.selection import phrase_weights, select, worths
+from scoring.baselines.trimming import trimmed
+from scoring.baselines.vectors import Floats
 
 
 class Request(NamedTuple):
@@ -32,8 +34,8 @@ def dems(request: Request, subject: str = "") -> list[str]:
     corpus = request.corpus or corpus_statistics(sentences)
     candidates = statements(request.articles)
     worth = worths(extractor.features(candidates, corpus, subject), extractor.WEIGHTS)
-    chosen = select([s.text for s in candidates], worth, request.words, request.earlier)
-    return [candidates[number].text for number in sorted(chosen)]
+    texts = [trimmed(sentence.parse) for sentence in candidates]
+    return [texts[number] for number in sorted(_choose(texts, worth, request))]
 
 
 def dems_biography(request: Request) -> list[str]:
@@ -43,8 +45,13 @@ def dems_biography(request: Request) -> list[str]:
 def multigen(request: Request) -> list[str]:
     themes, texts = fused_themes(request.articles)
     worth = worths(ranking.features(themes), ranking.WEIGHTS)
-    chosen = select(texts, worth, request.words, request.earlier)
+    chosen = _choose(texts, worth, request)
     return [texts[chosen[at]] for at in order([themes[number] for number in chosen])]
+
+
+def _choose(texts: Sequence[str], worth: Floats, request: Request) -> list[int]:
+    weights = phrase_weights(analyse(request.articles))
+    return select(texts, worth, weights, request.words, request.earlier)
 
 
 def statements(articles: tuple[Article, ...]) -> Sequence[Sentence]:

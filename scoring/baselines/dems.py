@@ -49,9 +49,13 @@ def features(sentences: Sequence[Sentence], corpus: CorpusStatistics, subject: s
 
 def shared_phrases(sentences: Sequence[Sentence]) -> list[float]:
     """How many other articles use each sentence's phrases, for each word. Not in the paper."""
-    uses = {(phrase, sentence.article) for sentence in sentences for phrase in sentence.phrases}
+    held = [[phrase for phrase, stops in s.phrases.items() if stops < 2] for s in sentences]
+    uses = {(phrase, s.article) for s, own in zip(sentences, held, strict=True) for phrase in own}
     articles_with = Counter(phrase for phrase, _ in uses)
-    return [sum(articles_with[phrase] - 1 for phrase in s.phrases) / s.words for s in sentences]
+    return [
+        sum(articles_with[phrase] - 1 for phrase in own) / sentence.words
+        for sentence, own in zip(sentences, held, strict=True)
+    ]
 
 
 def _importance_of_words(sentences: Sequence[Sentence], corpus: CorpusStatistics) -> Features:
@@ -87,7 +91,7 @@ def _date_and_position(sentences: Sequence[Sentence]) -> Features:
     first = min((sentence.day for sentence in sentences if sentence.day), default=date.min)
     return {
         "date": [((sentence.day or first) - first).days for sentence in sentences],
-        "position": [(1 + sentence.position) ** -0.5 for sentence in sentences],
+        "position": [sentence.prominence for sentence in sentences],
     }
 
 

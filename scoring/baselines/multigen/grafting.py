@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from scoring.baselines.analysis import SUBJECTS, Sentence, is_content, term
-from scoring.baselines.multigen.phrases import DESCRIPTIONS, is_optional, is_unquoted, phrase_of
+from scoring.baselines.subtrees import DESCRIPTIONS, is_optional, is_unquoted, phrase_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from scoring.baselines.analysis import SUBJECTS, is_content, term
-from scoring.baselines.multigen.phrases import (
+from scoring.baselines.subtrees import (
     DESCRIPTIONS,
     is_optional,
     is_second_clause,
@@ -15,12 +15,10 @@ from scoring.baselines.multigen.phrases import (
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-CONNECTIVES = frozenset({"also", "and", "but", "however", "meanwhile", "moreover", "still", "yet"})
-
 
 def unshared_tokens(basis: "Doc", shared: set[str]) -> set[int]:
-    """Those of optional phrases with mostly unshared lemmas, and a link to the sentence before."""
-    dropped = set(_connective(basis))
+    """Those of optional phrases with mostly unshared lemmas."""
+    dropped: set[int] = set()
     for token in basis:
         if is_optional(token) and shared_part(phrase_of(token), shared) < 0.5:
             dropped.update(_cut(token))
@@ -29,12 +27,6 @@ def unshared_tokens(basis: "Doc", shared: set[str]) -> set[int]:
 
 def shared_part(tokens: Iterable["Token"], shared: set[str]) -> float:
     return fmean([term(token).lemma in shared for token in tokens if is_content(token)] or [1])
-
-
-def _connective(basis: "Doc") -> range:
-    if basis[0].lower_ not in CONNECTIVES:
-        return range(0)
-    return range(2 if basis[1:2].text == "," else basis[0].dep_ == "cc")
 
 
 def _cut(token: "Token") -> range:

@@ -8,7 +8,7 @@ from scoring.baselines.multigen.themes import Theme
 from scoring.baselines.selection import Features
 
 # Printed by `python -m benchmarks.fit_worths`.
-WEIGHTS = {"size": 0.01, "similarity": 0.01, "significance": 0.043, "shared phrases": 0.197}
+WEIGHTS = {"size": 0.01, "similarity": 0.01, "significance": 0.043, "shared phrases": 0.199}
 
 
 def features(themes: Sequence[Theme]) -> Features:

@@ -49,8 +49,13 @@ def test_the_central_sentence_is_kept_when_little_is_shared():
     assert fuse(parsed(basis, "The council met.")) == basis
 
 
+def test_the_weekday_goes_whether_or_not_anything_is_fused():
+    assert fuse(parsed(f"{CORE} on Monday.")) == f"{CORE}."
+    assert fuse(parsed(f"{CORE} on Monday, and buses stayed in their depot.", OTHER)) == f"{CORE}."
+
+
 def test_a_description_is_added_once_two_articles_agree_on_it():
-    basis = "Acme closed all twelve factories in the northern valley on Monday."
+    basis = "Acme closed all twelve factories in the northern valley in March."
     second = "Acme, a maker of anvils, closed twelve factories in the valley."
     third = "Acme, a large maker of anvils, has closed its northern factories."
     assert fuse(parsed(basis, second)) == basis
@@ -63,7 +68,7 @@ def test_a_source_outlives_the_aside_before_it():
 
 
 def test_a_surname_is_filled_out_unless_two_people_bear_it():
-    basis = "Holt closed all twelve schools in the northern valley on Monday."
+    basis = "Holt closed all twelve schools in the northern valley in March."
     mayor, other = (f"{name} Holt closed twelve valley schools." for name in ("Anna", "Peter"))
     assert fuse(parsed(basis, mayor)) == f"Anna {basis}"
     assert fuse(parsed(basis, mayor, other)) == basis
