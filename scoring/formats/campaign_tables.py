@@ -9,23 +9,23 @@ from scoring.formats.evaluation import Rating, Target, Topic
 from scoring.formats.news import Document, written_date
 from scoring.formats.tables import SYNONYMS, Layout, Row
 
-_PEER = ("peer", *SYNONYMS["peer"], "model", "model_id", "model_name", "author")
-_OUTPUT = ("summary", "summary_text", "output", "prediction", "response", "generated_summary")
+PEER = ("peer", *SYNONYMS["peer"], "model", "model_id", "model_name", "author")
+OUTPUT = ("summary", "summary_text", "output", "prediction", "response", "generated_summary")
 # Where a table has both, `text` is the source and `summary` the summary.
-_SUMMARY = {"peer": _PEER, "text": (*_OUTPUT, "text")}
+_SUMMARY = {"peer": PEER, "text": (*OUTPUT, "text")}
 
 SUMMARY_TABLE = Layout(
     "summary table", ("topic", "peer", "text"), ("set", "words", "kind"), _SUMMARY
 )
 RUN_TABLE = Layout("run table", ("topic", "text"), ("set", "words", "peer"), _SUMMARY)
-OUTPUT_TABLE = Layout("run table", ("topic", "text"), ("set", "words"), {"text": _OUTPUT})
+OUTPUT_TABLE = Layout("run table", ("topic", "text"), ("set", "words"), {"text": OUTPUT})
 """A run table that cannot be mistaken for a table of documents."""
 RATING_TABLE = Layout(
     "rating table",
     ("topic", "peer", "question", "value"),
     ("set", "words", "assessor"),
     {
-        "peer": _PEER,
+        "peer": PEER,
         "question": ("question", "criterion", "aspect", "dimension"),
         "assessor": ("assessor", "assessor_id", "annotator", "rater", "judge", "reviewer"),
     },

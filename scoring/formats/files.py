@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,9 @@ from scoring.errors import InputError
 MB = 1024 * 1024
 _GARBLED = 0.4
 """The share of implausible characters from which text is not believed to be Windows-1252."""
+_SUFFIXES = re.compile(
+    r"(?i)(?:\.(?:gz|bz2|xz|tar|tgz|zip|txt|md|csv|tsv|xlsx|jsonl?|pan|pyr)){1,3}$"
+)
 
 
 @dataclass(frozen=True)
@@ -100,3 +104,8 @@ class File:
             cause = "is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
             raise InputError(cause, self.name)
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
+
+
+def stem(name: str) -> str:
+    """Without the usual suffixes. An id such as `APW19990311.0241` stays whole."""
+    return _SUFFIXES.sub("", name)

@@ -15,6 +15,11 @@ class Report:
     repaired: dict[str, list[str]] = field(default_factory=dict)
     """For each kind of repair, the files that needed it."""
     passed_over: dict[str, list[str]] = field(default_factory=dict)
+    read_as: dict[str, list[str]] = field(default_factory=dict)
+    """How tables were understood whose headings are peers or metrics."""
+
+    def explain(self, reading: str, file_name: str) -> None:
+        _note(self.read_as, reading, file_name)
 
     def repair(self, cause: str, file_name: str) -> None:
         _note(self.repaired, cause, file_name)
@@ -25,7 +30,8 @@ class Report:
     def lines(self) -> list[str]:
         counts = ", ".join(f"{name} {count:,}" for name, count in self.taken.items() if count)
         lines = [f"Took: {counts}"] if counts else []
-        for verb, groups in (("Repaired", self.repaired), ("Passed over", self.passed_over)):
+        notes = {"Read": self.read_as, "Repaired": self.repaired, "Passed over": self.passed_over}
+        for verb, groups in notes.items():
             for cause, files in groups.items():
                 more = f" and {len(files) - 2:,} more" if len(files) > 2 else ""
                 examples = ", ".join(PurePath(name).name for name in files[:2])

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from sys import intern
 from typing import TextIO
 
-from scoring.formats import names
+from scoring.formats import names, wide
 from scoring.formats.files import DEFAULT_LIMITS, File, Limits
-from scoring.formats.tables import Layout, Row, read_rows, write_csv
+from scoring.formats.tables import Layout, Row, convert_rows, find_tables, why_not, write_csv
 from scoring.scores import PeerKind, Score
 
 SCORE_TABLE = Layout(
@@ -47,7 +47,15 @@ def score_of(row: Row) -> Score | None:
 
 
 def read_scores(file: File, limits: Limits = DEFAULT_LIMITS) -> list[Score]:
-    return read_rows(file, SCORE_TABLE, score_of, limits)
+    """Also from a table with a column for each metric or, where no peer is named, each peer."""
+    tables = find_tables(file, [SCORE_TABLE], limits) or [
+        grid.by_metric() if grid.has("peer") else grid.by_peer()
+        for grid in wide.find_grids(file, limits)
+        if grid.holds_numbers
+    ]
+    if not tables:
+        raise why_not(file, [SCORE_TABLE], limits)
+    return convert_rows(tables, score_of)
 
 
 def write_scores(scores: Iterable[Score], stream: TextIO, with_model: bool | None = None) -> None:

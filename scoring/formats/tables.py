@@ -19,7 +19,10 @@ T = TypeVar("T")
 
 MOST_PROBLEMS = 200
 SYNONYMS = {
-    "topic": ("topic_id", "instance_id", "example_id", "item_id", "item", "doc_id", "id"),
+    "topic": (
+        *("topic_id", "instance_id", "example_id", "item_id", "item", "doc_id", "id"),
+        *("document_id", "article_id", "story_id", "passage_id", "sample_id"),
+    ),
     "set": ("docset", "set_label"),
     "words": ("word_limit", "limit"),
     "peer": ("peer_id", "system", "system_id", "system_name", "summarizer", "summarizer_id", "run"),
@@ -43,6 +46,8 @@ class Layout:
     optional: tuple[str, ...] = ()
     spellings: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     """All the headings of a column, best first, in place of its name and `SYNONYMS`."""
+    is_wide: bool = False
+    """Whether rows hold the other columns too, by their positions."""
 
     def find_columns(self, header: Sequence[str]) -> dict[str, int]:
         """The position of each of the layout's columns that this header has."""
@@ -95,7 +100,7 @@ class Row:
     def number(self, column: str) -> float | None:
         """None for an empty cell, or one that says N/A."""
         cell = self.text(column).replace("−", "-")
-        if cell.lower() in _BLANKS:
+        if is_blank(cell):
             return None
         if len(cell) > 400 or not _NUMBER.fullmatch(cell):
             raise self.error(f"the {column} {cell[:40]!r} is not a plain number, such as 0.25")
@@ -150,14 +155,18 @@ class Table:
         self.name = f"{file.name}, sheet {sheet.title}" if sheet and sheet.title else file.name
         self.delimiter = sheet.delimiter if sheet else ""
         self.title = sheet.title if sheet else ""
-        self.file, self._sheet, self._header_line = file, sheet, header_line
+        self.file, self.sheet, self.header_line = file, sheet, header_line
         used = layout.find_columns(header).values()
-        self.unused = [cell for i, cell in enumerate(header) if cell.strip() and i not in used]
+        self.others = {
+            str(i): cell.strip() for i, cell in enumerate(header) if cell.strip() and i not in used
+        }
+        self.unused = list(self.others.values())
+        self.header = header
         self.spellings = names.Spellings()
         self._marks: dict[str, str] = {}
 
     def __iter__(self) -> Iterator[Row]:
-        return self._sheet_rows(self._sheet) if self._sheet else self._json_rows()
+        return self._sheet_rows(self.sheet) if self.sheet else self._json_rows()
 
     def decimal_mark(self, column: str) -> str:
         """The mark that the column's unambiguous numbers use, which settles one such as 1,077."""
@@ -169,14 +178,14 @@ class Table:
 
     def _sheet_rows(self, sheet: Sheet) -> Iterator[Row]:
         lines = sheet.lines()
-        header = next(cells for line, cells in lines if line == self._header_line)
+        header = next(cells for line, cells in lines if line == self.header_line)
         columns = self.layout.find_columns(header)
         for column, index in columns.items():
             if [_heading(cell) for cell in header].count(_heading(header[index])) > 1:
-                raise InputError(
-                    f"the column {column} is there twice", self.name, self._header_line
-                )
+                raise InputError(f"the column {column} is there twice", self.name, self.header_line)
         needed = max(columns[column] for column in self.layout.required) + 1
+        if self.layout.is_wide:
+            columns |= {position: int(position) for position in self.others}
         for line, cells in lines:
             if cells == header or not any(map(str.strip, cells)):
                 continue
@@ -193,9 +202,19 @@ class Table:
             values = list(record.values())
             columns = find_columns(tuple(record))
             row = Row(line, {c: cell_text(values[i]) for c, i in columns.items()}, self)
+            if self.layout.is_wide:
+                row.cells |= {i: cell_text(record.get(self.header[int(i)])) for i in self.others}
             if missing := [column for column in self.layout.required if column not in columns]:
                 row.fault = f"the object has no {missing[0]!r}"
             yield row
+
+
+def reads_as_number(cell: str) -> bool:
+    return len(cell) <= 400 and bool(_NUMBER.fullmatch(cell.replace("−", "-").rstrip(" %")))
+
+
+def is_blank(cell: str) -> bool:
+    return cell.lower() in _BLANKS
 
 
 def is_named_as_table(file: File) -> bool:

@@ -94,7 +94,8 @@ def _read(
     known = [Target(topic, label, words or None) for topic, label, words in places]
     peer = options.peer.strip() or ("reference" if options.models else "")
     writer = Writer(peer, "human" if options.models else None) if peer else None
-    return read_evaluation(sources, uploads.limits(), known, writer)
+    peers = list(campaign.peers.values_list("code", flat=True)) if campaign.pk else []
+    return read_evaluation(sources, uploads.limits(), known, writer, peers)
 
 
 def _compare(

@@ -10,6 +10,7 @@ from scoring.formats.importing.findings import Findings, SummaryCopy, T, Writer
 from scoring.formats.importing.pyramids import merge_pyramids
 from scoring.formats.importing.recognise import recognise
 from scoring.formats.importing.summaries import merge_summaries
+from scoring.formats.importing.table_rows import take_open_grids
 from scoring.formats.importing.targets import Targets
 from scoring.formats.names import Spellings
 from scoring.formats.walk import Source, walk
@@ -21,10 +22,11 @@ def read_evaluation(
     limits: Limits = DEFAULT_LIMITS,
     known: Collection[Target] = (),
     writer: Writer | None = None,
+    known_peers: Collection[str] = (),
 ) -> Evaluation:
     """Everything in these files, folders and archives, or an InputError with all the problems.
 
-    `known` are the targets of the campaign that is being extended, which the files may refer to.
+    The files may refer to the `known` targets and peers of the campaign that is being extended.
     """
     found, known = Findings(limits, writer), set(known)
     with found.problems.caught():
@@ -34,6 +36,7 @@ def read_evaluation(
     if found.plain_texts:
         with found.problems.caught():
             place_plain_texts(found, Targets(found, known).known_sets)
+    take_open_grids(found, known_peers)
 
     targets = Targets(found, known)
     result = Evaluation(report=found.report)

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from scoring.formats import names, news
 from scoring.formats.evaluation import Origin, Target
-from scoring.formats.files import File
+from scoring.formats.files import File, stem
 from scoring.formats.importing.findings import (
     Findings,
     Found,
     KnownSets,
     SummaryCopy,
     folders,
-    stem,
 )
 from scoring.formats.importing.recognise import OTHER
 from scoring.formats.importing.targets import Targets

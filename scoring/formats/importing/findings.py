@@ -1,6 +1,5 @@
 """What single files say, before it is checked against the other files."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,17 +7,14 @@ from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Rating, Target, Topic
-from scoring.formats.files import File, Limits
+from scoring.formats.files import File, Limits, stem
 from scoring.formats.names import SetName, is_nist, set_name
 from scoring.formats.news import Document
 from scoring.formats.report import Problems, Report
+from scoring.formats.wide import Grid
 from scoring.scores import PeerKind, Score
 
 T = TypeVar("T")
-
-_SUFFIXES = re.compile(
-    r"(?i)(?:\.(?:gz|bz2|xz|tar|tgz|zip|txt|md|csv|tsv|xlsx|jsonl?|pan|pyr)){1,3}$"
-)
 
 
 class Found(NamedTuple, Generic[T]):
@@ -64,6 +60,8 @@ class Findings:
     ratings: list[Found[Rating]] = field(default_factory=list)
     scores: dict[str, list[Score]] = field(default_factory=dict)
     """By the name of their table."""
+    grids: list[Grid] = field(default_factory=list)
+    """Tables of numbers whose headings may be peers or metrics, until all peers are known."""
     baselines: set[str] = field(default_factory=set)
     selectors: dict[str, str] = field(default_factory=dict)
     creators: dict[SetName, str] = field(default_factory=dict)
@@ -110,8 +108,3 @@ def credited(file_name: str) -> str:
     """Whom a folder such as `by-A` names as the builder or annotator of a file in it."""
     folder = ["", *file_name.replace("\\", "/").split("/")][-2]
     return unquote(folder[3:]) if folder.startswith("by-") else ""
-
-
-def stem(name: str) -> str:
-    """Without the usual suffixes. An id such as `APW19990311.0241` stays whole."""
-    return _SUFFIXES.sub("", name)

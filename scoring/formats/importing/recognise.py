@@ -1,29 +1,21 @@
 """Tells what a file is by its content, and notes what it says."""
 
 import re
-from collections.abc import Callable
-from functools import partial
 from urllib.parse import unquote
 
 from scoring.errors import InputError
 from scoring.formats import campaign_tables as layouts
 from scoring.formats import ducview, names, news
 from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Target
-from scoring.formats.files import File
-from scoring.formats.importing.findings import Findings, Found, SummaryCopy, credited, folders, stem
+from scoring.formats.files import File, stem
+from scoring.formats.importing.findings import Findings, Found, SummaryCopy, credited, folders
+from scoring.formats.importing.table_rows import take_tables, why_no_table
 from scoring.formats.nist_summaries import is_basic_elements, is_sum_file, read_sums, summary_text
 from scoring.formats.nist_tables import NistTable, read_nist_table
 from scoring.formats.sacrerouge import is_sacrerouge, read_sacrerouge
-from scoring.formats.score_table import SCORE_TABLE, score_of, stated_kind
 from scoring.formats.tables import (
-    Layout,
-    Row,
-    Table,
-    convert_rows,
-    find_tables,
     has_any,
     is_named_as_table,
-    why_not,
 )
 from scoring.formats.topics import is_topic_file, read_topics
 from scoring.formats.walk import is_office_file
@@ -130,19 +122,12 @@ def _ducview(file: File, found: Findings) -> None:
 
 
 def _table(file: File, found: Findings) -> None:
-    tables = find_tables(
-        file, [*_TAKERS, *([layouts.RUN_TABLE] if found.writer else [])], found.limits
-    )
-    is_said_to_be_a_run = bool(found.writer)
-    if usable := [table for table in tables if is_said_to_be_a_run or _is_unmistakable(table)]:
-        for table in usable:
-            with found.problems.caught():
-                _take_table(table, found)
-    elif file.encoding and (nist := read_nist_table(file)):
+    if take_tables(file, found):
+        return
+    if file.encoding and (nist := read_nist_table(file)):
         _take_nist_table(nist, file, found)
     elif is_named_as_table(file) or is_office_file(file.data):
-        expected = [layout for layout in _TAKERS if layout is not layouts.OUTPUT_TABLE]
-        error = why_not(file, [layouts.SUMMARY_TABLE, *expected], found.limits)
+        error = why_no_table(file, found)
         if has_any(file, layouts.RUN_TABLE, found.limits):
             raise error
         found.report.pass_over(f"a table that cannot be used: {error.problems[0].cause}", file.name)
@@ -154,66 +139,9 @@ def _table(file: File, found: Findings) -> None:
         found.plain_texts.append(File(file.name, file.data))
 
 
-def _is_unmistakable(table: Table) -> bool:
-    """In two layouts, further columns may be peers or summaries under unknown headings."""
-    if table.layout is layouts.TOPIC_TABLE:
-        return not layouts.SUMMARY_TABLE.find_columns(table.unused).keys() & {"peer", "text"}
-    return not (table.layout is layouts.OUTPUT_TABLE and table.unused)
-
-
-def _take_table(table: Table, found: Findings) -> None:
-    if table.unused:
-        found.report.pass_over(f"the columns {', '.join(table.unused)[:200]}", table.name)
-    convert_rows([table], partial(_TAKERS.get(table.layout, _output_row), found))
-
-
 def _take_nist_table(table: NistTable, file: File, found: Findings) -> None:
     found.ratings += [Found(rating, file.name, line) for line, rating in table.ratings]
     found.selectors |= table.selectors
     found.baselines |= table.baselines
     found.creators |= table.creators
     found.annotators |= table.annotators
-
-
-def _summary_row(found: Findings, row: Row) -> None:
-    target, peer = layouts.target_and_peer(row)
-    place = row.table.name, row.line
-    copy = SummaryCopy(target, peer, row.text("text"), Origin.OWN_FILE, *place, stated_kind(row))
-    found.summaries.append(copy)
-
-
-def _output_row(found: Findings, row: Row) -> None:
-    peer, kind = found.writer or (row.table.title or stem(row.table.file.base_name), None)
-    row.cells["peer"], row.cells["kind"] = peer, kind or ""
-    _summary_row(found, row)
-
-
-def _rating_row(found: Findings, row: Row) -> None:
-    if rating := layouts.rating_of(row):
-        found.ratings.append(Found(rating, row.table.name, row.line))
-
-
-def _document_row(found: Findings, row: Row) -> None:
-    document = layouts.document_of(row)
-    found.limits.check_document(len(document.text.encode()), row.table.name, row.line)
-    name = row.set_name() if row.text("topic") else None
-    found.documents.append(Found((name, document), row.table.name, row.line))
-
-
-def _topic_row(found: Findings, row: Row) -> None:
-    found.topics.append(Found(layouts.topic_of(row), row.table.name, row.line))
-
-
-def _score_row(found: Findings, row: Row) -> None:
-    if score := score_of(row):
-        found.scores.setdefault(row.table.name, []).append(score)
-
-
-_TAKERS: dict[Layout, Callable[[Findings, Row], None]] = {
-    SCORE_TABLE: _score_row,
-    layouts.SUMMARY_TABLE: _summary_row,
-    layouts.RATING_TABLE: _rating_row,
-    layouts.DOCUMENT_TABLE: _document_row,
-    layouts.OUTPUT_TABLE: _output_row,
-    layouts.TOPIC_TABLE: _topic_row,
-}

@@ -10,8 +10,8 @@ from scoring.errors import InputError
 from scoring.formats import names
 from scoring.formats.campaign_tables import RUN_TABLE
 from scoring.formats.evaluation import Target
-from scoring.formats.files import DEFAULT_LIMITS, File, Limits
-from scoring.formats.importing.findings import KnownSets, folders, stem
+from scoring.formats.files import DEFAULT_LIMITS, File, Limits, stem
+from scoring.formats.importing.findings import KnownSets, folders
 from scoring.formats.importing.summaries import too_long
 from scoring.formats.nist_summaries import is_sum_file, read_sums, summary_text
 from scoring.formats.report import Problems, Report
