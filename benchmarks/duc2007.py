@@ -1,4 +1,4 @@
-"""NIST's pyramid annotations of DUC 2007, set by set, for the matcher's fitting and benchmark."""
+"""NIST's pyramid annotations of DUC 2007, set by set, for fitting and benchmarks."""
 
 from typing import NamedTuple
 

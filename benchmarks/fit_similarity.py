@@ -1,28 +1,26 @@
 """Fits MultiGen's similarity weights: sentences that share an SCU in DUC 2007 are similar."""
 
 from collections import defaultdict
-from pathlib import Path
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 from scipy.stats import mannwhitneyu
 
-from benchmarks.duc_sets import data_folder
+from benchmarks import duc2007
 from scoring.baselines.analysis import analyse
 from scoring.baselines.multigen.similarity import WEIGHTS, feature_vectors
 from scoring.baselines.preprocessing import Article
 from scoring.baselines.vectors import incidence
-from scoring.formats.ducview import read_annotation
-from scoring.formats.files import File
+from scoring.pyramid.structure import Annotation
 from scoring.text import sentence_spans
 
 
-def annotated_sentences(paths: list[Path]) -> dict[str, set[int]]:
+def annotated_sentences(annotations: Iterable[Annotation]) -> dict[str, set[int]]:
     """The different sentences of one set's peer summaries that express SCUs, with those SCUs."""
-    scus = defaultdict(set)
-    for path in paths:
-        annotation = read_annotation(File.read(path)).annotation
+    scus: defaultdict[str, set[int]] = defaultdict(set)
+    for annotation in annotations:
         parts = [
             (part.start, match.uid)
             for match in annotation.matches
@@ -56,10 +54,8 @@ def logistic_regression(pairs: np.ndarray) -> np.ndarray:
 
 
 def main() -> None:
-    by_set = defaultdict(list)
-    for path in sorted(data_folder().glob("duc2007-update/**/*.pan")):
-        by_set[path.name.partition(".")[0]].append(path)
-    sets = [labelled_pairs(annotated_sentences(paths)) for paths in by_set.values()]
+    judged = duc2007.load("update")
+    sets = [labelled_pairs(annotated_sentences(each.peers.values())) for each in judged]
 
     pairs = np.vstack(sets)
     intercept, *weights = logistic_regression(pairs).round(2).tolist()
