@@ -61,6 +61,8 @@ def _run(command: str, arguments: list[str]) -> None:
         if command == "serve" and "--demo" in arguments:
             os.environ["MASTABA_DEMO"] = "true"
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assessment.config.settings")
+        # The database holds sessions and unreleased results, also in a folder that others can read.
+        os.umask(0o077)
         # Starting, migrating and importing make many objects, and hardly any garbage.
         gc.set_threshold(50_000)
         management = import_module("django.core.management")

@@ -3,10 +3,9 @@
 from typing import Any
 
 from django.core.management import BaseCommand
-from django.db import DatabaseError
 
 from assessment.config.migrating import migrate
-from assessment.config.outages import in_one_line, outage
+from assessment.config.outages import damaged, in_one_line, outage
 from scoring.errors import InputError
 
 
@@ -24,7 +23,7 @@ class DatabaseCommand(BaseCommand):
         except Exception as error:
             if outage(error):
                 raise InputError(in_one_line(error)) from None
-            if type(error) is DatabaseError:
+            if damaged(error.__cause__):
                 cure = "`mastaba restore` brings back a backup"
                 raise InputError(f"The database is damaged: {error}. {cure}.") from None
             raise

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.loader import MigrationLoader
 
 from scoring.errors import InputError
@@ -30,7 +31,11 @@ def migrate() -> None:
             copy = backup_path("before-upgrade", ".sqlite3")
             copy_sqlite(copy)
             print(f"Upgrading the database. A copy of it as it was: {copy}", file=sys.stderr)
-        call_command("migrate", verbosity=0, skip_checks=True)
+        try:
+            call_command("migrate", verbosity=0, skip_checks=True)
+        except MigrationSchemaMissing as error:
+            cause = str(error.__context__).partition("\n")[0]
+            raise InputError(f"No table can be created in the database: {cause}") from None
 
 
 def refuse_newer(applied: Iterable[tuple[str, str]], what: str) -> None:

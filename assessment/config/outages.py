@@ -30,6 +30,11 @@ def outage(error: BaseException | None) -> str:
     return outage(error.__cause__)
 
 
+def damaged(error: BaseException | None) -> bool:
+    """Whether SQLite cannot make sense of its file, which does not pass."""
+    return getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT")
+
+
 def in_one_line(error: BaseException) -> str:
     """An outage for the operator, with the database's own words."""
     detail = str(error).strip().partition("\n")[0]

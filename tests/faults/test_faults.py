@@ -128,21 +128,23 @@ def test_a_write_without_space_is_refused_clearly_and_succeeds_later(on_sqlite):
     server = on_sqlite.web()
     (worker,) = wait_until(server.workers, "the worker")
 
-    def leave_space(size):
+    def leave_space(size, processes):
         # Writing past this offset of any file fails. Unlike a small disk, it needs no privilege.
-        for process in server.family():
+        for process in processes:
             process.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
 
     with on_sqlite.judging():
         on_sqlite.frozen_in_a_job(worker)
-        leave_space(65_536)
+        # Room for a few lines of log, but not for a page of the database.
+        leave_space(4096, [worker])
         worker.resume()
+        server.wait_for(lambda: "freezing.score_case) failed" in server.log, "the job's write")
+        leave_space(65_536, set(server.family()) - {worker})
         on_sqlite.all_meet(507)
         assert b"disk is full" in on_sqlite.assessors[0].failures[0][1]
-        server.wait_for(lambda: "freezing.score_case) failed" in server.log, "the job's write")
         assert on_sqlite.get("/api/campaigns/trial/work/")[0] == 200
         on_sqlite.audit()
-        leave_space(psutil.RLIM_INFINITY)
+        leave_space(psutil.RLIM_INFINITY, server.family())
         assert on_sqlite.frozen_job_ends() == ("done", 2)
     assert on_sqlite.failures() == {507}
     assert on_sqlite.query("PRAGMA integrity_check") == [("ok",)]

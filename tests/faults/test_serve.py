@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import closing
 
+import psycopg2
 import pytest
 import requests
 import yaml
@@ -35,6 +36,16 @@ def test_servers_that_start_together_migrate_once_and_all_links_work(database, r
         assert [get(link).status_code for link in links] == [200, 200]
         assert [(server.log, server.workers()) for server in servers] == [("", [])] * 2
     assert not (tmp_path / "backups").exists()
+    assert not any(file.stat().st_mode & 0o077 for file in tmp_path.iterdir())
+
+
+def test_a_database_user_who_may_create_nothing_is_told_so(postgres, tmp_path):
+    address = postgres.new_database("not_theirs")
+    with closing(psycopg2.connect(address)) as link, link:
+        link.cursor().execute("CREATE ROLE guest LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    site = Site(tmp_path, DATABASE_URL=address.replace("postgres@", "guest@"))
+    said = site.run("worker", check=False).stderr
+    assert re.fullmatch("No table can be created in the database: permission denied.*\n", said)
 
 
 def test_serve_copies_before_migrating_starts_quietly_and_stops_on_ctrl_c(on_sqlite):

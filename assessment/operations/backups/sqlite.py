@@ -7,6 +7,7 @@ from pathlib import Path
 from django.db import connection
 
 from assessment.config.migrating import copy_sqlite, sqlite_file
+from assessment.config.outages import damaged
 from scoring.errors import InputError
 
 SUFFIX = ".sqlite3"
@@ -52,7 +53,7 @@ def _holds_data(copy: Path) -> bool:
             live.execute("PRAGMA journal_mode=WAL")
             return bool(live.execute("SELECT 1 FROM sqlite_master").fetchone())
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorname not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+        if not damaged(error):
             raise
     for ending in ("", "-wal", "-shm"):
         with suppress(FileNotFoundError):
