@@ -12,6 +12,8 @@ class Plan(models.Model):
     common_queue = models.BooleanField(default=False)
     # Person id -> whether they get new work. Otherwise assessors do, and organizers do not.
     taking_part = models.JSONField(default=dict)
+    # Topic code -> kind of task -> the seats that nobody was free for, when it was last planned.
+    unfilled = models.JSONField(default=dict)
 
 
 class QualityReport(models.Model):
