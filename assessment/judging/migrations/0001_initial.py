@@ -50,6 +50,7 @@ class Migration(migrations.Migration):
                 ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='campaigns.campaign')),
                 ('common_queue', models.BooleanField(default=False)),
                 ('taking_part', models.JSONField(default=dict)),
+                ('unfilled', models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
