@@ -11,6 +11,15 @@ from django.contrib.auth.password_validation import validate_password
 from scoring.errors import InputError
 
 
+class SeveralField(forms.ModelMultipleChoiceField[Any]):
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:
+            # SQLite's answer to an id of more than 64 bits.
+            raise forms.ValidationError("That is not one of the choices.") from None
+
+
 @contextmanager
 def refusals_shown(form: forms.BaseForm) -> Iterator[None]:
     """Put an action's refusal above the form, and carry on after the block."""

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from assessment.accounts import recovery
-from assessment.accounts.forms import refusals_shown
+from assessment.accounts.forms import SeveralField, refusals_shown
 from assessment.accounts.mail import site_of
 from assessment.campaigns import invitations, members
 from assessment.campaigns.access import Access, campaign_page
@@ -28,7 +28,7 @@ class MemberForm(forms.Form):
 
     role = forms.ChoiceField(choices=Role.choices, required=False)
     team = forms.ModelChoiceField(Team.objects.none(), required=False)
-    conflicts = forms.ModelMultipleChoiceField(Team.objects.none(), required=False)
+    conflicts = SeveralField(Team.objects.none(), required=False)
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
         super().__init__(data)

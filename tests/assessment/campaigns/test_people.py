@@ -213,3 +213,11 @@ def test_query_counts_do_not_grow_with_the_people(campaign, organizer, assessor)
             assert {browser.get(path).status_code for path in paths} == {200}
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_conflict_with_an_impossible_team_is_refused(organizer, assessor):
+    address = f"/c/bridge/people/{assessor.memberships.get().pk}/"
+    answer = client_of(organizer).post(
+        address, {"do": "conflicts", "conflicts": 10**30}, follow=True
+    )
+    assert "That role or team is not in this campaign." in answer.text

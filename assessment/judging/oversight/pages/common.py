@@ -50,15 +50,6 @@ def id_field() -> forms.IntegerField:
     )
 
 
-class SeveralField(forms.ModelMultipleChoiceField[Any]):
-    def clean(self, value: Any) -> Any:
-        try:
-            return super().clean(value)
-        except OverflowError:
-            # SQLite's answer to an id of more than 64 bits.
-            raise forms.ValidationError("That is not one of the choices.") from None
-
-
 @contextmanager
 def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
     try:

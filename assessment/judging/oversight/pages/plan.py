@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from assessment.accounts.forms import refusals_shown
+from assessment.accounts.forms import SeveralField, refusals_shown
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Campaign
 from assessment.judging import queue
@@ -17,7 +17,7 @@ from assessment.judging.models import Status
 from assessment.judging.oversight import gaps, phrases
 from assessment.judging.oversight.pages import common
 from assessment.judging.oversight.pages.assignments import report_move
-from assessment.judging.oversight.planning import moving, planner, staff
+from assessment.judging.oversight.planning import linking, moving, planner, staff
 
 SHARES = ("overlap", "repeats")
 
@@ -57,7 +57,7 @@ class PlanForm(forms.Form):
         initial["assessors"] = staff.taking_part(campaign) or [access.person]
         super().__init__(data, initial=initial | {"new_topics": 0})
         self.options = [self[name] for name in self.base_fields]
-        self.fields["assessors"] = common.SeveralField(
+        self.fields["assessors"] = SeveralField(
             staff.possible_judges(campaign),
             label="Who takes part",
             help_text="An organizer may judge too. Whoever is left out keeps the work they have.",
@@ -82,7 +82,7 @@ class PlanForm(forms.Form):
 class TopicsForm(forms.Form):
     def __init__(self, data: Any, campaign: Campaign) -> None:
         super().__init__(data, auto_id="topics_%s")
-        self.fields["topics"] = common.SeveralField(
+        self.fields["topics"] = SeveralField(
             browsing.topics(campaign), error_messages={"required": "Tick at least one topic."}
         )
         self.fields["assessor"] = forms.ModelChoiceField(
@@ -106,6 +106,7 @@ def plan(request: HttpRequest, access: Access) -> HttpResponse:
             return redirect("plan", campaign.slug)
     in_conflict = campaign.memberships.filter(conflicts__isnull=False).distinct()
     planning = planner.is_planning(campaign)
+    unfilled = {} if planning else gaps.unfilled(campaign)
     if not planning:
         queue.open_ready(campaign)
     return common.show(
@@ -116,7 +117,10 @@ def plan(request: HttpRequest, access: Access) -> HttpResponse:
         form=form,
         planning=planning,
         unassigned="" if planning else phrases.tasks(gaps.unassigned(campaign)),
+        unfilled=phrases.nobody_free(unfilled) if unfilled else "",
+        unlinked=campaign.protocol.grading and linking.stand_ins(campaign).exists(),
         has_work=campaign.assignments.filter(archived=False).exists(),
+        has_plan=campaign.topics.exclude(assessor=None).exists(),
         has_own=queue.work_of(campaign, access.person).filter(status=Status.OPEN).exists(),
         page=common.page_of(request, browsing.topics(campaign).select_related("developer")),
         topics_form=TopicsForm(None, campaign),
@@ -131,12 +135,6 @@ def _report(request: HttpRequest, planned: planner.Planned | None) -> None:
         messages.success(request, f"Assigned: {phrases.tasks(planned.added)}.")
     elif not planned.unfilled:
         messages.info(request, "The options are saved. There was nothing new to assign.")
-    if planned.unfilled:
-        messages.warning(
-            request,
-            f"Nobody was free for {phrases.tasks(planned.unfilled)}. Those who take part have "
-            "the item already, built the pyramid, or have a conflict. Add people, and plan again.",
-        )
 
 
 @common.organizers_page
