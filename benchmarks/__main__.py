@@ -1,0 +1,26 @@
+"""Runs every benchmark in turn, and prints the tables of docs/performance.md."""
+
+import subprocess
+import sys
+
+BENCHMARKS = [
+    "rouge",
+    "stats",
+    "server",
+    "server_crowd",
+    "server_growth",
+    "workspace",
+    "exchange",
+    "oversight --scale 10",
+    "results",
+    "results --scale 10",
+    "suggestions",
+    "baselines",
+]
+
+failed = []
+for benchmark in BENCHMARKS:
+    print(f"\n## python -m benchmarks.{benchmark}\n", flush=True)
+    if subprocess.run([sys.executable, "-m", *f"benchmarks.{benchmark}".split()]).returncode:
+        failed.append(benchmark)
+sys.exit(f"These failed: {', '.join(failed)}" if failed else 0)
