@@ -8,10 +8,11 @@ from django.db.models import Count, Min
 from django.urls import reverse
 
 from assessment.campaigns import jobs
+from assessment.campaigns.material import live_cases
 from assessment.campaigns.models import Campaign, DocumentSet, Job, Peer, Phase, Summary
 from assessment.judging.models import Kind
 from assessment.judging.oversight import gaps, selection, tracking
-from assessment.judging.oversight.phrases import counted, tasks
+from assessment.judging.oversight.phrases import counted, nobody_free, tasks
 from assessment.judging.oversight.planning import planner, staff
 from assessment.judging.oversight.planning.needs import undeveloped
 
@@ -77,8 +78,10 @@ class Checklist:
         steps = [self._topics(), self._documents()]
         if self.protocol.pyramids or self.protocol.grading or self.protocol.write_models:
             steps.append(self._models())
-        steps += [self._runs(), self._people(), self._plan(), self._judging(), self._release()]
-        return steps
+        steps.append(self._runs())
+        if self.protocol.questions or not (self.protocol.pyramids or self.protocol.grading):
+            steps.append(self._questions())
+        return [*steps, self._people(), self._plan(), self._judging(), self._release()]
 
     def _link(self, text: str, link: str, name: str, **query: str) -> Remark:
         address = reverse(name, args=[self.campaign.slug])
@@ -105,7 +108,7 @@ class Checklist:
         if not count:
             why = "Models are written from them." if needed else "Assessors can consult them."
             return Step("Documents", False, [self._link(why, "Upload files", "files")], not needed)
-        remarks = [self._link(f"{counted(count, 'document')}.", "Browse", "documents")]
+        remarks = [self._link(f"{counted(count - blank, 'document')}.", "Browse", "documents")]
         if blank:
             text = f"{counted(blank, 'document is', 'documents are')} named, but not uploaded."
             remarks.append(self._link(text, "See which", "documents", only="missing"))
@@ -147,7 +150,18 @@ class Checklist:
         if (sizes.aggregate(least=Min("n"))["least"] or 0) < len(self.models):
             text = "Some runs lack summaries, which count as missing and not as zero."
             remarks.append(self._link(text, "See which", "peers"))
+        if idle := live_cases(self.campaign).count() - len(self.models):
+            text = f"{counted(idle, 'set has', 'sets have')} no summaries, and so no tasks."
+            remarks.append(self._link(text, "See which", "material"))
         return Step("Runs", True, remarks)
+
+    def _questions(self) -> Step:
+        titles = ", ".join(question.title for question in self.protocol.questions)
+        if not titles:
+            text = "There is nothing to ask assessors yet."
+            return Step("Questions", False, [self._link(text, "Add questions", "questions")])
+        text = f"Assessors rate each summary on: {titles}."
+        return Step("Questions", True, [self._link(text, "Change the questions", "questions")])
 
     def _people(self) -> Step:
         if count := len(staff.taking_part(self.campaign)):
@@ -164,6 +178,9 @@ class Checklist:
     def _plan(self) -> Step:
         if planner.is_planning(self.campaign):
             return Step("Assign the work", False, [self._link("Under way.", "Watch", "plan")])
+        if unfilled := gaps.unfilled(self.campaign):
+            remark = self._link(nobody_free(unfilled), "Assign work", "plan")
+            return Step("Assign the work", False, [remark])
         if self.tallies and not self.unassigned:
             remark = self._link("Everything is assigned.", "See the plan", "plan")
             return Step("Assign the work", True, [remark])
@@ -177,7 +194,7 @@ class Checklist:
         total = sum(tally.total for tally in self.tallies)
         text = f"{total - self.left:,} of {counted(total, 'assignment')} done."
         remarks = [self._link(text, "See progress", "progress"), *self._hindrances()]
-        return Step("Judge", not self.left, remarks)
+        return Step("Judge", not (self.left or self.unassigned), remarks)
 
     def _hindrances(self) -> Iterator[Remark]:
         for tally in self.tallies:

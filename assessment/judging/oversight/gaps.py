@@ -4,17 +4,19 @@ from collections import Counter
 
 from django.db.models import Count, Exists, F, OuterRef, Q
 
-from assessment.campaigns.material import live_cases, model_summaries
+from assessment.campaigns.material import model_summaries
 from assessment.campaigns.models import Campaign
 from assessment.judging import versions
 from assessment.judging.models import Kind, Purpose, Status
-from assessment.judging.oversight.planning.needs import judged_summaries, undeveloped
+from assessment.judging.oversight.planning import staff
+from assessment.judging.oversight.planning.needs import cases_in_use, judged_summaries, undeveloped
 from assessment.judging.tasks.base import live_assignments
 
 
 def model_counts(campaign: Campaign) -> Counter[int]:
-    """For each live case, also those without a model."""
-    counts = Counter(dict.fromkeys(live_cases(campaign).order_by().values_list("pk", flat=True), 0))
+    """For each case in use, also those without a model."""
+    cases = cases_in_use(campaign).order_by().values_list("pk", flat=True)
+    counts = Counter(dict.fromkeys(cases, 0))
     models = model_summaries().filter(peer__campaign=campaign, peer__kind="human")
     for case, count in models.values_list("case").annotate(Count("pk")):
         if case in counts:
@@ -22,11 +24,18 @@ def model_counts(campaign: Campaign) -> Counter[int]:
     return counts
 
 
+def unfilled(campaign: Campaign) -> dict[str, int]:
+    """For each kind of task, the seats that nobody was free for when it was last planned."""
+    by_topic = staff.plan_of(campaign).unfilled
+    live = campaign.topics.filter(archived=False).values_list("code", flat=True) if by_topic else ()
+    return dict(sum((Counter(by_topic.get(code)) for code in live), Counter[str]()))
+
+
 def unassigned(campaign: Campaign) -> dict[str, int]:
     """For each kind of task, the items that the protocol asks for and that nobody has."""
     protocol = campaign.protocol
     work = live_assignments().filter(purpose=Purpose.REGULAR)
-    cases = live_cases(campaign).order_by()
+    cases = cases_in_use(campaign).order_by()
     archived = campaign.cases.filter(document_set__topic__archived=True)
     summaries = (
         judged_summaries(protocol).filter(peer__campaign=campaign).exclude(case__in=archived)

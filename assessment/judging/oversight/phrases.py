@@ -20,6 +20,13 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def nobody_free(unfilled: Mapping[str, int]) -> str:
+    return (
+        f"Nobody was free for {tasks(unfilled)}. Those who take part have the item already, "
+        "built the pyramid, or have a conflict. Add people, and plan again."
+    )
+
+
 def tasks(counts: Mapping[str, int]) -> str:
     """Such as "2 pyramids to build, 1 summary to rate"."""
     return ", ".join(

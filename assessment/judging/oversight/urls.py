@@ -2,7 +2,14 @@ from django.urls import path
 
 from assessment.judging.oversight.api import judgments as judgments_api
 from assessment.judging.oversight.api import planning, watching
-from assessment.judging.oversight.pages import assignments, judgments, overview, plan, quality
+from assessment.judging.oversight.pages import (
+    assignments,
+    judgments,
+    linking,
+    overview,
+    plan,
+    quality,
+)
 
 PAGE = "c/<slug:slug>/"
 API = "api/campaigns/<slug:slug>/"
@@ -13,6 +20,7 @@ urlpatterns = [
     path(f"{PAGE}jobs/retry/", overview.retry, name="retry-jobs"),
     path(f"{PAGE}plan/", plan.plan, name="plan"),
     path(f"{PAGE}plan/topics/", plan.assign_topics, name="assign-topics"),
+    path(f"{PAGE}plan/accounts/", linking.link_accounts, name="link-accounts"),
     path(f"{PAGE}progress/", overview.progress, name="progress"),
     path(f"{PAGE}quality/", quality.quality, name="quality"),
     path(f"{PAGE}quality/disagreements/", quality.disagreements, name="disagreements"),
@@ -27,6 +35,7 @@ urlpatterns = [
     path(f"{API}jobs/retry/", watching.RetryJobs.as_view(), name="api-retry-jobs"),
     path(f"{API}plan/", planning.Plan.as_view(), name="api-plan"),
     path(f"{API}plan/topics/", planning.AssignTopics.as_view(), name="api-assign-topics"),
+    path(f"{API}plan/accounts/", planning.LinkAccount.as_view(), name="api-link-account"),
     path(f"{API}progress/", watching.Progress.as_view(), name="api-progress"),
     path(f"{API}progress/topics/", watching.TopicsProgress.as_view(), name="api-topic-progress"),
     path(f"{API}quality/", watching.Quality.as_view(), name="api-quality"),

@@ -98,7 +98,7 @@ class DocumentForm(forms.Form):
 
 
 class PeerForm(forms.Form):
-    code = _line("Id", 200, True, "Shown in every table, also to teams.")
+    code = _line("Id", 200, True, "Shown in every table. Teams see it only if it is a number.")
     name = _line("Name", 200, help_text="Only organizers see it, until they reveal the names.")
     kind = forms.ChoiceField(label="Kind", choices=Peer.Kind.choices)
     priority = forms.IntegerField(

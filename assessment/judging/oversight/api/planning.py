@@ -17,7 +17,7 @@ from assessment.judging.material import editing
 from assessment.judging.oversight import gaps, selection
 from assessment.judging.oversight.api import serializers as shapes
 from assessment.judging.oversight.api.common import Listing, asked
-from assessment.judging.oversight.planning import moving, planner, staff
+from assessment.judging.oversight.planning import linking, moving, planner, staff
 from scoring.errors import InputError
 
 PlannedSerializer = shapes.shape_of(planner.Planned)
@@ -46,6 +46,7 @@ class Plan(CampaignEndpoint):
             "possible_assessors": {p.pk: p.name for p in staff.possible_judges(campaign)},
             "common_queue": staff.plan_of(campaign).common_queue,
             "unassigned": gaps.unassigned(campaign),
+            "unfilled": gaps.unfilled(campaign),
             "planning": planner.is_planning(campaign),
         }
         return Response(self.get_serializer(msgspec.structs.asdict(campaign.protocol) | state).data)
@@ -71,6 +72,16 @@ class Plan(CampaignEndpoint):
         if "assessors" in options:
             options["assessors"] = _judges(self.access.campaign, *options["assessors"])
         planner.set_options(self.access.campaign, **options)
+
+
+class LinkAccount(CampaignEndpoint):
+    @extend_schema(request=shapes.LinkWishSerializer, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Make a person the author of an imported assessor's models, topics and judgments."""
+        campaign, wish = self.access.campaign, received(request, shapes.LinkWishSerializer)
+        [stand_in] = _all_of(campaign.memberships.all(), [wish["member"]], "member")
+        linking.link(stand_in, *_judges(campaign, wish["person"]))
+        return Response(status=204)
 
 
 class AssignTopics(CampaignEndpoint):

@@ -45,7 +45,15 @@ class PlanWishSerializer(PlanOptionsSerializer):
 class PlanStateSerializer(PlanOptionsSerializer):
     possible_assessors = serializers.DictField(child=serializers.CharField(), help_text="By id.")
     unassigned = serializers.DictField(child=serializers.IntegerField(), help_text="By task.")
+    unfilled = serializers.DictField(
+        child=serializers.IntegerField(), help_text="What nobody was free for, by task."
+    )
     planning = serializers.BooleanField(help_text="Whether a job is making the plan.")
+
+
+class LinkWishSerializer(serializers.Serializer[Any]):
+    member = id_field(help_text="From `members/`: an assessor whom only files name.")
+    person = id_field()
 
 
 class TopicsWishSerializer(serializers.Serializer[Any]):

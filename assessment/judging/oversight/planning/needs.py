@@ -64,6 +64,13 @@ def judged_summaries(protocol: Protocol) -> QuerySet[Summary]:
     return live_summaries().filter(judged, text__gt="")
 
 
+def cases_in_use(campaign: Campaign) -> QuerySet[Case]:
+    """A set that has no summary, and gets none written, has nothing to judge or to wait for."""
+    if campaign.protocol.write_models:
+        return live_cases(campaign)
+    return live_cases(campaign).filter(Exists(Summary.objects.filter(case=OuterRef("pk"))))
+
+
 def undeveloped(topics: QuerySet[Topic]) -> QuerySet[Topic]:
     empty_set = DocumentSet.objects.filter(topic=OuterRef("pk"), documents=None)
     return topics.filter(Q(title="", narrative="") | Exists(empty_set))
@@ -80,7 +87,7 @@ class Survey:
     def __init__(self, campaign: Campaign, topics: QuerySet[Topic]) -> None:
         self.protocol = campaign.protocol
         self.topics = {topic.pk: topic for topic in topics.order_by("code")}
-        self.cases = list(live_cases(campaign).filter(document_set__topic__in=topics))
+        self.cases = list(cases_in_use(campaign).filter(document_set__topic__in=topics))
         self.undeveloped = set(undeveloped(topics).values_list("pk", flat=True))
         pyramids = Pyramid.objects.filter(case__campaign=campaign, state=Pyramid.State.CURRENT)
         self.with_pyramid = set(pyramids.values_list("case", flat=True))

@@ -76,7 +76,20 @@ def plan(campaign: Campaign, topics: QuerySet[Topic] | None = None) -> Planned:
     seats = sorted(staffing.seats(), key=lambda seat: seat.need.topic.pk)
     added = _store(campaign, map(_assignment, seats))
     added += _store(campaign, missing_repeats(campaign, topics, staffing.people))
-    return Planned(dict(added), {str(kind): count for kind, count in staffing.unfilled.items()})
+    _store_unfilled(campaign, topics, staffing.unfilled)
+    return Planned(dict(added), dict(sum(staffing.unfilled.values(), Counter[str]())))
+
+
+def _store_unfilled(
+    campaign: Campaign, topics: QuerySet[Topic], unfilled: dict[str, Counter[str]]
+) -> None:
+    """Kept, as nobody is looking when a job or a late run makes the plan."""
+    planned = set(topics.values_list("code", flat=True))
+    with transaction.atomic():
+        stored = Plan.objects.select_for_update().get(campaign=campaign)
+        others = {code: counts for code, counts in stored.unfilled.items() if code not in planned}
+        stored.unfilled = others | unfilled
+        stored.save(update_fields=["unfilled"])
 
 
 def require_people(campaign: Campaign) -> None:

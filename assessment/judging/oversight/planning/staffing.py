@@ -32,7 +32,8 @@ class Staffing:
         self.common_queue = staff.plan_of(campaign).common_queue
         self.conflicted = staff.conflicted(campaign)
         self.needs = [need for need in needs if need.missing]
-        self.unfilled: Counter[Kind] = Counter()
+        self.unfilled: dict[str, Counter[str]] = defaultdict(Counter)
+        """For each topic's code, how many seats of each kind nobody may take."""
 
         self.load: Counter[tuple[str, int]] = Counter()
         work = live_assignments().filter(campaign=campaign)
@@ -99,7 +100,7 @@ class Staffing:
                 self._note(need, person)
                 seats.append(Seat(need, slot, person))
             else:
-                self.unfilled[need.kind] += 1
+                self.unfilled[need.topic.code][str(need.kind)] += 1
         return seats
 
     def _in_line(self, need: Need) -> Iterator[int | None]:

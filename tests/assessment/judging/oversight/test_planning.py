@@ -9,6 +9,7 @@ from assessment.campaigns.material import complete_topic, live_cases
 from assessment.campaigns.models import Role, Summary
 from assessment.judging import queue, saving
 from assessment.judging.models import Kind, Purpose, Status
+from assessment.judging.oversight import gaps
 from assessment.judging.oversight.planning import moving, planner
 from assessment.judging.oversight.planning.planner import plan, set_options
 from assessment.judging.tasks.base import live_assignments
@@ -225,3 +226,28 @@ def test_withdrawing_spares_started_work(db):
     cast.edit(begun, {"answer:readability": 2})
     assert moving.withdraw(campaign, work()) == 21
     assert list(work()) == [begun]
+
+
+def test_seats_that_a_job_could_not_fill_are_shown_until_they_are_filled(db, owner, monkeypatch):
+    campaign, _ = staffed(topics=2, people=1, judgments_per_item=2, pyramids=False)
+    monkeypatch.setattr(planner, "SUMMARIES_WITHOUT_A_JOB", 0)
+    assert planner.plan_soon(campaign) is None
+    jobs.run_to_end(campaign)
+    planner.follow_up(campaign, campaign.topics.first().pk)
+    client = cast.client_of(owner)
+    for page in ("plan", "overview"):
+        text = client.get(f"/c/staffed/{page}/").text
+        assert "Nobody was free for 28 summaries to rate" in text and "Everything" not in text
+    assert client.get("/api/campaigns/staffed/plan/").json()["unfilled"] == {"rate": 28}
+    cast.member(campaign, "Second", Role.ASSESSOR)
+    plan(campaign)
+    assert gaps.unfilled(campaign) == {}
+
+
+def test_a_set_without_summaries_gets_no_task_until_it_has_some(db):
+    campaign, _ = staffed(topics=1)
+    Summary.objects.filter(case__document_set__label="B").delete()
+    assert plan(campaign).added == {"pyramid": 1, "match": 3, "rate": 7}
+    assert gaps.unassigned(campaign) == {}
+    add_run(campaign, "late")
+    assert plan(campaign).added == {"pyramid": 1, "match": 2, "rate": 2}

@@ -82,3 +82,12 @@ def test_failed_jobs_show_their_cause_and_can_be_tried_again(campaign, monkeypat
     assert checklist.failures(campaign) == [checklist.Failure("Fail", "The disk is full.", 2)]
     checklist.retry_failed(campaign)
     assert list(campaign.jobs.values_list("status", flat=True)) == [Job.Status.PENDING] * 2
+
+
+def test_the_checklist_names_the_questions_and_judging_waits_for_unassigned_work(
+    campaign, case, assessor
+):
+    cast.build_pyramid(case, assessor)
+    steps = {step.title: step for step in checklist.Checklist(campaign).steps()}
+    assert "Readability, Overall responsiveness" in steps["Questions"].remarks[0].text
+    assert "1 of 1" in steps["Judge"].remarks[0].text and not steps["Judge"].done
