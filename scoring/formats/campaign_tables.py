@@ -7,7 +7,7 @@ from sys import intern
 
 from scoring.formats.evaluation import Rating, Target, Topic
 from scoring.formats.news import Document, written_date
-from scoring.formats.tables import SYNONYMS, Layout, Row
+from scoring.formats.tables import SYNONYMS, Layout, Row, Table
 
 PEER = ("peer", *SYNONYMS["peer"], "model", "model_id", "model_name", "author")
 OUTPUT = ("summary", "summary_text", "output", "prediction", "response", "generated_summary")
@@ -79,6 +79,16 @@ def document_of(row: Row) -> Document:
 def _date(row: Row) -> datetime | None:
     if not (cell := row.text("date")):
         return None
-    if date := written_date(cell):
+    if date := written_date(cell) or written_date(cell, _never_first(row.table)):
         return date
     raise row.error(f"the date {cell[:40]!r} is unclear. Write it as year-month-day: 2005-01-26")
+
+
+def _never_first(table: Table) -> str:
+    """One 26/01/2005 shows that a column's 03/02/2005 is in February."""
+    if "date" not in table.conventions:
+        pairs = (re.match(r"(\d\d?)[/-](\d\d?)[/-]", row.text("date")) for row in table)
+        over_twelve = {(int(pair[1]) > 12, int(pair[2]) > 12) for pair in pairs if pair}
+        day_first, month_first = (True, False) in over_twelve, (False, True) in over_twelve
+        table.conventions["date"] = "" if day_first == month_first else "%m" if day_first else "%d"
+    return table.conventions["date"]

@@ -71,12 +71,15 @@ def read_folder(path: str | Path, limits: Limits = DEFAULT_LIMITS) -> list[Docum
     return [document for file in walk([path], limits) for document in read_documents(file, limits)]
 
 
-def written_date(text: str) -> datetime | None:
-    """A date as a person writes it. None if it is none, or could be two, like 01/02/2024."""
+def written_date(text: str, not_first: str = "") -> datetime | None:
+    """A date as a person writes it. None if it is none, or could be two, like 01/02/2024.
+
+    `not_first` is `%d` or `%m`, where other dates rule out that the day or the month comes first.
+    """
     with suppress(ValueError):
         return datetime.fromisoformat(text).replace(tzinfo=None)
     readings = set()
-    for form in _WRITTEN_DATES:
+    for form in (form for form in _WRITTEN_DATES if form[:2] != not_first):
         for time in ("", " %H:%M", " %H:%M:%S"):
             with suppress(ValueError):
                 readings.add(datetime.strptime(text, form + time))

@@ -163,18 +163,19 @@ class Table:
         self.unused = list(self.others.values())
         self.header = header
         self.spellings = names.Spellings()
-        self._marks: dict[str, str] = {}
+        self.conventions: dict[str, str] = {}
+        """How each column writes its numbers or dates, once a cell was in doubt."""
 
     def __iter__(self) -> Iterator[Row]:
         return self._sheet_rows(self.sheet) if self.sheet else self._json_rows()
 
     def decimal_mark(self, column: str) -> str:
         """The mark that the column's unambiguous numbers use, which settles one such as 1,077."""
-        if column not in self._marks:
+        if column not in self.conventions:
             cells = (row.text(column) for row in self) if self.delimiter else ()
             clear = "".join(cell for cell in cells if not _MAYBE_THOUSANDS.fullmatch(cell))
-            self._marks[column] = "," if "," in clear and "." not in clear else "."
-        return self._marks[column]
+            self.conventions[column] = "," if "," in clear and "." not in clear else "."
+        return self.conventions[column]
 
     def _sheet_rows(self, sheet: Sheet) -> Iterator[Row]:
         lines = sheet.lines()
@@ -191,7 +192,7 @@ class Table:
                 continue
             row = Row(line, {c: cells[i] for c, i in columns.items() if i < len(cells)}, self)
             if self.delimiter and (len(cells) < needed or "".join(cells[len(header) :]).strip()):
-                row.fault = f"the row has {len(cells)} cells, but the header has {len(header)}"
+                row.fault = f"the header has {len(header)} cells, but this row has {len(cells)}"
                 if len(cells) > len(header):
                     row.fault += f". A cell that holds {self.delimiter!r} needs quotes around it"
             yield row
@@ -254,6 +255,8 @@ def why_not(file: File, layouts: Sequence[Layout], limits: Limits = DEFAULT_LIMI
         f"no column is headed {' or '.join(layout.missing(header))}. "
         f"A {layout.name} needs {', '.join(layout.required)}; this has: {has}"
     )
+    if not is_json(file) and all(other == line for other, _ in headers):
+        cause += ", and no rows under its header"
     return InputError(cause, file.name, line)
 
 

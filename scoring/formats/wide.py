@@ -36,6 +36,7 @@ _LONE_VALUE = Layout("", ("value",))
 _HUMAN = re.compile(r"(?:human|ref(?:erence)?|gold|target)(?:[\W_]*summary)?(?:[\W_]*\d+|[\W_]\w)?")
 _REMARK = re.compile(r"(?:notes?|comments?|remarks?|status|date|category|genre|domain)")
 _ID = Layout("", ("id",), spellings={"id": (*SYNONYMS["topic"], "index", "row", "no", "seed")})
+_TOTALS = {"total", "sum", "mean", "average", "avg", "median"}
 _SAMPLED_ROWS = 200
 _SHORTEST_PROSE = 12
 
@@ -55,6 +56,8 @@ class Stacked(Table):
 
     def __iter__(self) -> Iterator[Row]:
         for row in super().__iter__():
+            if self._cell == "value" and row.text("topic").lower() in _TOTALS:
+                continue
             if row.fault:
                 yield row
                 continue
@@ -131,7 +134,7 @@ class Grid:
 
 def _is_prose(cell: str) -> bool:
     """Not a label, id or address. Some scripts have no spaces."""
-    return len(cell) >= _SHORTEST_PROSE and (" " in cell or not cell.isascii())
+    return len(cell) >= _SHORTEST_PROSE and (len(cell.split(maxsplit=1)) > 1 or not cell.isascii())
 
 
 def find_grids(file: File, limits: Limits) -> list[Grid]:

@@ -49,7 +49,7 @@ def test_a_table_reads_the_same_however_it_was_saved(file):
         (HEADER + "t,Bart,m,1\nu,bart,m,1", "line 3: the peer bart is also spelled Bart"),
         ("topic,engine,metric,value\n", "no column is headed peer.*this has: topic, engine"),
         ("topic,peer,metric,value,Value\n", "value is there twice"),
-        (HEADER + "t,a,m,0,5", "line 2: the row has 5 cells"),
+        (HEADER + "t,a,m,0,5", "line 2: the header has 4 cells, but this row has 5"),
         (HEADER + 't,a,m,"1,234"', "line 2: the value 1,234 could be a decimal"),
         ("topic;peer;metric;value\nt;a;m;0,5\nt;b;m;1.234", "line 3: the value 1.234 could be"),
         (HEADER + 't,"a,m,1\nt,b,m,2', "line 2: a quoted cell is not closed"),

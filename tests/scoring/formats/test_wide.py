@@ -123,3 +123,13 @@ def test_known_peers_settle_whether_headings_are_peers_or_metrics():
 def test_a_bad_cell_or_column_is_named(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_a_row_of_averages_is_no_topic():
+    text = "topic,bart,lead\nferry,1,2\nfire,3,4\nAverage,2,3\n"
+    assert {score.topic for score in read_scores(text_file("judge.csv", text))} == {"ferry", "fire"}
+
+
+def test_a_header_alone_is_refused_for_having_no_rows():
+    with pytest.raises(InputError, match="no rows under its header"):
+        read("topic,bart,lead\n\n")

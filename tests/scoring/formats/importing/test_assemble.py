@@ -178,3 +178,12 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(sample, where, remo
         assert any(read_evaluation([file]).report.taken.values())
     with suppress(InputError):
         assert read_run([file], [Target("ferry", "A")]).summaries
+
+
+@pytest.mark.parametrize(("telling", "month"), [("26/01/2005", 2), ("1/26/2005", 3)])
+def test_other_dates_of_the_column_settle_whether_the_day_comes_first(telling, month):
+    rows = f"topic,id,date,text\nferry,1,03/02/2005,It sank.\nferry,2,{telling},It sailed.\n"
+    dates = {d.id: d.date for d in read_evaluation([File("d.csv", rows.encode())]).documents}
+    assert (dates["1"].month, dates["2"].day) == (month, 26)
+    with pytest.raises(InputError, match="'03/02/2005' is unclear"):
+        read_evaluation([File("d.csv", rows.replace(telling, "2005-01-26").encode())])
