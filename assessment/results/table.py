@@ -52,7 +52,8 @@ def dataset(campaign: Campaign, sheets: Iterable[Sheet], unfinished: Collection[
             scorers.update(dict.fromkeys({score.metric for score in scores}, scorer))
             yield from scores
 
-    data, signed = Dataset(rows()), signatures(campaign)
+    asked = [question.metric for question in campaign.protocol.questions]
+    data, signed = Dataset(rows(), asked=asked), signatures(campaign)
     data.provisional = frozenset(metric for metric, by in scorers.items() if by in unfinished)
     data.signatures = {metric: signed.get(by, UPLOADED) for metric, by in scorers.items()}
     return data

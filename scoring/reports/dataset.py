@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.reports.metrics import COUNTS, MANUAL
+from scoring.reports.metrics import COUNTS, MANUAL, is_overlap
 from scoring.scores import PeerKind, Score
 from scoring.stats.arrays import Floats, Integers, Mask, ratio
 
@@ -99,7 +99,8 @@ class Dataset:
     """Reads the rows once, in any order, so they may be streamed. Safe to cache and to share.
 
     `provisional` names the metrics whose judging is incomplete. `signatures` tells how each
-    metric was computed. Both are passed on to every table that uses the metric.
+    metric was computed. Both are passed on to every table that uses the metric. `asked` names
+    the questions that assessors answered, which other metrics are held to.
     """
 
     def __init__(
@@ -107,7 +108,9 @@ class Dataset:
         scores: Iterable[Score],
         provisional: Collection[str] = (),
         signatures: Mapping[str, str] | None = None,
+        asked: Sequence[str] = (),
     ) -> None:
+        self.manual = list(dict.fromkeys([*MANUAL, *asked]))
         self.provisional = frozenset(provisional)
         self.signatures = dict(signatures or {})
         self.kinds: dict[str, PeerKind] = {}
@@ -140,8 +143,10 @@ class Dataset:
             {item.part for item in self.items},
             key=lambda part: (part.words or 0, natural(part.set)),
         )
-        self.metrics = [metric for metric in MANUAL if metric in packed]
-        self.metrics += sorted(set(packed) - set(MANUAL), key=lambda m: (m in COUNTS, natural(m)))
+        self.metrics = [metric for metric in self.manual if metric in packed]
+        self.metrics += sorted(
+            set(packed) - set(self.manual), key=lambda m: (m in COUNTS, is_overlap(m), natural(m))
+        )
 
         peer_places = np.argsort([peers[peer] for peer in self.peers])
         item_places = np.argsort([items[key] for key in keys])

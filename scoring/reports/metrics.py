@@ -23,6 +23,10 @@ def direction(metric: str) -> int:
     return -1 if metric in ("excess-bad", "repeats") else 1
 
 
+def is_overlap(metric: str) -> bool:
+    return metric.startswith(("rouge-", "be-"))
+
+
 def is_variant(metric: str) -> bool:
     """Whether it is the precision or F of a metric whose recall is the usual figure."""
-    return metric.startswith(("rouge-", "be-")) and metric.endswith(("-p", "-f"))
+    return is_overlap(metric) and metric.endswith(("-p", "-f"))

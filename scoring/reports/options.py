@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from scoring.errors import InputError
 from scoring.reports.dataset import Dataset, Panel, Part
-from scoring.reports.metrics import CONTENT, MANUAL, RESPONSIVENESS
+from scoring.reports.metrics import CONTENT, RESPONSIVENESS
 from scoring.reports.wording import GROUP_LABELS, listing
 from scoring.stats.comparisons import METHODS
 
@@ -104,7 +104,7 @@ class Options:
     def candidates(self, data: Dataset, reference: str) -> list[str]:
         """The metrics to judge: those chosen; else the automatic ones; else all the others."""
         others = self.others(data, reference)
-        return (not self.metric and [m for m in others if m not in MANUAL]) or others
+        return (not self.metric and [m for m in others if m not in data.manual]) or others
 
     def panels(self, data: Dataset, usual: Sequence[str] = ()) -> Iterator[tuple[str, Part, Panel]]:
         """Each metric in each part where it has scores."""

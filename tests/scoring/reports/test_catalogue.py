@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from scoring.errors import InputError
 from scoring.reports import CATALOGUE, FORMATS, Dataset, run, run_all
+from scoring.reports.options import Options
 from scoring.scores import Score
 from scoring.stats.comparisons import METHODS
 from tests.scoring.reports import campaigns
@@ -114,3 +115,12 @@ def test_too_many_peers_are_refused():
 def test_a_bad_choice_is_refused_with_the_good_ones(name, query, cause):
     with pytest.raises(InputError, match=cause):
         run(name, Dataset(rows_of({"x": [1]})), query)
+
+
+def test_a_campaigns_own_questions_lead_and_other_metrics_are_held_to_them():
+    metrics = ("be-hm", "judge", "fluency", "correctness")
+    scores = [Score("t", "", None, "bart", "system", metric, 1) for metric in metrics]
+    data = Dataset(scores, asked=["fluency", "correctness"])
+    assert data.metrics == ["fluency", "correctness", "judge", "be-hm"]
+    assert Options().references(data) == ["fluency"]
+    assert Options().candidates(data, "fluency") == ["judge", "be-hm"]
