@@ -3,14 +3,16 @@
 The rule is set out in docs/suggestions.md. The assessor makes no slips, with help or without.
 """
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from scoring.pyramid.structure import Annotation, Part, Pyramid
-from scoring.suggestions import Matcher, Prediction, SentenceHelp, check, propose
+from scoring.pyramid.structure import Annotation, Contributor, Match, Part, Pyramid
+from scoring.suggestions import Matcher, Prediction, check, propose
 from scoring.suggestions.assistance import CANDIDATES
 from scoring.suggestions.decisions import Credit
+from scoring.suggestions.network import Networks
 from scoring.suggestions.words import Words
 
 
@@ -19,13 +21,32 @@ class Rule:
     in_view: int = 15
     """How many SCUs, the heaviest first, can be clicked without searching."""
     search: int = 4
-    """Three letters and Enter."""
+    """Three letters, and Enter or a click."""
     least_overlap: float = 0.5
     """The Dice overlap, in words, from which a proposed span stands for NIST's."""
     one_click_candidates: bool = False
     """Whether a click on one of a sentence's five likeliest SCUs takes it with its span."""
     accept_all: bool = False
     """Whether one key accepts every proposal that was not rejected."""
+
+
+STATED = Rule(one_click_candidates=True)
+
+
+class Step(NamedTuple):
+    """One thing that the assessor does."""
+
+    kind: str
+    credits: tuple[Credit, ...] = ()
+    """What it enters, rejects or selects the words for."""
+    sentence: int = 0
+    place: int = 0
+    """Its row among the sentence's proposals, or in a list of likely SCUs."""
+
+    def cost(self, rule: Rule) -> int:
+        if self.kind == "select":
+            return len(self.credits[0].parts)
+        return rule.search if self.kind == "search" else 1
 
 
 class Replay:
@@ -43,46 +64,71 @@ class Replay:
         ]
 
     def without_help(self, rule: Rule) -> Counter[str]:
-        return Counter(
-            select=sum(len(credit.parts) for credit in self.wanted),
-            pick=sum(_pick(self.matcher.pyramid, credit.uid, rule) for credit in self.wanted),
-            finish=1,
-        )
+        steps = [step for credit in self.wanted for step in self._by_hand(credit, [], rule)]
+        return _counted([*steps, *self._finishing()], rule)
 
     def with_help(self, rule: Rule) -> Counter[str]:
-        actions = Counter(finish=1)
-        left, rejected = list(self.wanted), set()
-        for sentence in self.helps:
-            accepted = False
-            for uid, parts, *_ in sentence.proposals:
-                if right := self._fitting(left, Credit(uid, parts), rule):
-                    left.remove(right)
-                    accepted = True
-                else:
-                    actions["reject"] += 1
-                    rejected.add(uid)
-            actions["accept"] += accepted
+        actions = _counted(self.steps(rule), rule)
         if rule.accept_all:
             actions["accept"] = min(actions["accept"], 1)
-        for credit in left:
-            if rule.one_click_candidates and any(self._offers(h, credit, rule) for h in self.helps):
-                actions["pick"] += 1
-                continue
-            likeliest = [uid for uid, _ in self.prediction.rank(credit.parts)[:CANDIDATES]]
-            actions["select"] += len(credit.parts)
-            actions["pick"] += (
-                1 if credit.uid in likeliest else _pick(self.matcher.pyramid, credit.uid, rule)
-            )
-        actions["check"] += any(check(self.matcher, self.annotation, rejected))
         return actions
 
-    def _offers(self, sentence: SentenceHelp, credit: Credit, rule: Rule) -> bool:
-        proposed = {proposal.uid for proposal in sentence.proposals}
-        return any(
-            self._fitting([credit], Credit(guess.uid, (guess.span,)), rule)
-            for guess in sentence.candidates
-            if guess.uid not in proposed
-        )
+    def steps(self, rule: Rule) -> list[Step]:
+        """With help: the proposals, then the candidates, then what is left, by hand."""
+        left = list(self.wanted)
+        steps = list(self._verdicts(left, rule))
+        if rule.one_click_candidates:
+            steps += self._candidates(left, rule)
+        for credit in left:
+            likeliest = [uid for uid, _ in self.prediction.rank(credit.parts)[:CANDIDATES]]
+            steps += self._by_hand(credit, likeliest, rule)
+        rejected = {step.credits[0].uid for step in steps if step.kind == "reject"}
+        asked = any(check(self.matcher, self.entered(steps), rejected))
+        return steps + self._finishing() + [Step("check")] * asked
+
+    def entered(self, steps: Sequence[Step]) -> Annotation:
+        """NIST's SCUs, on the suggested words wherever a suggestion was taken."""
+        marks = defaultdict(list)
+        for step in steps:
+            for uid, parts in step.credits if step.kind not in ("reject", "select") else ():
+                marks[uid].append(Contributor(parts))
+        matches = tuple(Match(uid, tuple(marks[uid])) for uid in sorted(marks))
+        return Annotation(self.annotation.text, matches)
+
+    def _verdicts(self, left: list[Credit], rule: Rule) -> Iterator[Step]:
+        for number, sentence in enumerate(self.helps):
+            accepted = []
+            for place, (uid, parts, *_) in enumerate(sentence.proposals):
+                if right := self._fitting(left, Credit(uid, parts), rule):
+                    left.remove(right)
+                    accepted.append(Credit(uid, parts))
+                else:
+                    yield Step("reject", (Credit(uid, parts),), number, place)
+            if accepted:
+                yield Step("accept", tuple(accepted), number)
+
+    def _candidates(self, left: list[Credit], rule: Rule) -> Iterator[Step]:
+        for number, sentence in enumerate(self.helps):
+            proposed = {proposal.uid for proposal in sentence.proposals}
+            offers = [
+                Credit(g.uid, (g.span,)) for g in sentence.candidates if g.uid not in proposed
+            ]
+            for place, offer in enumerate(offers):
+                if right := self._fitting(left, offer, rule):
+                    left.remove(right)
+                    yield Step("candidate", (offer,), number, place)
+
+    def _by_hand(self, credit: Credit, likeliest: list[int], rule: Rule) -> list[Step]:
+        if credit.uid in likeliest:
+            pick = Step("likely", (credit,), place=likeliest.index(credit.uid))
+        else:
+            listed = sorted(self.matcher.pyramid.scus, key=lambda scu: (-scu.weight, scu.uid))
+            in_view = any(scu.uid == credit.uid for scu in listed[: rule.in_view])
+            pick = Step("click" if in_view else "search", (credit,))
+        return [Step("select", (credit,)), pick]
+
+    def _finishing(self) -> list[Step]:
+        return [Step("finish")] if self.wanted else [Step("nothing"), Step("finish")]
 
     def _fitting(self, wanted: list[Credit], offer: Credit, rule: Rule) -> Credit | None:
         fits = {
@@ -100,6 +146,19 @@ def dice(words: Words, first: Sequence[Part], second: Sequence[Part]) -> float:
     return 2 * sum(map(min, one, other)) / max(sum(one) + sum(other), 1)
 
 
-def _pick(pyramid: Pyramid, uid: int, rule: Rule) -> int:
-    listed = sorted(pyramid.scus, key=lambda scu: (-scu.weight, scu.label))
-    return 1 if any(scu.uid == uid for scu in listed[: rule.in_view]) else rule.search
+def _counted(steps: Sequence[Step], rule: Rule) -> Counter[str]:
+    actions: Counter[str] = Counter()
+    for step in steps:
+        actions[step.kind] += step.cost(rule)
+    return actions
+
+
+def in_turn(
+    pyramid: Pyramid, peers: Sequence[Annotation], networks: Networks | None = None
+) -> Iterator[Replay]:
+    """Each peer learns from those before it as the workspace stores them, not as NIST did."""
+    judged: list[Annotation] = []
+    for peer in peers:
+        replay = Replay(Matcher(pyramid, list(judged), networks=networks), peer)
+        judged.append(replay.entered(replay.steps(STATED)))
+        yield replay

@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks import duc2007
 from benchmarks.duc2007 import JudgedSet
-from benchmarks.effort import Replay, Rule, dice
+from benchmarks.effort import STATED, Replay, Rule, dice, in_turn
 from benchmarks.fit_suggestions import fit
 from scoring.pyramid.score import PyramidScorer
 from scoring.pyramid.structure import Annotation
@@ -27,7 +27,6 @@ from scoring.suggestions.words import Floats, read, term
 
 Column = dict[str, str]
 
-STATED = Rule(one_click_candidates=True)
 RULES = {
     "the stated rule": STATED,
     "without one-click candidates": Rule(),
@@ -111,17 +110,15 @@ def _calibration(name: str, chances: Floats, truths: Floats) -> Column:
 
 def effort(sets: Sequence[JudgedSet], networks: Networks) -> Column:
     """All peers of each set, in a random order, starting with none judged."""
-    shuffler, replays = random.Random(0), []
+    shuffler = random.Random(0)
+    replays: list[Replay] = []
     for _, pyramid, peers in sets:
         order = shuffler.sample(list(peers.values()), len(peers))
-        replays += [
-            Replay(Matcher(pyramid, order[:number], networks=networks), peer)
-            for number, peer in enumerate(order)
-        ]
+        replays += in_turn(pyramid, order, networks)
     column = {}
     for name, rule in RULES.items():
-        plain = sum((replay.without_help(rule) for replay in replays), Counter())
-        helped = sum((replay.with_help(rule) for replay in replays), Counter())
+        plain: Counter[str] = sum((replay.without_help(rule) for replay in replays), Counter())
+        helped: Counter[str] = sum((replay.with_help(rule) for replay in replays), Counter())
         if rule is STATED:
             for title, actions in (("Without help", plain), ("With help", helped)):
                 kinds = ", ".join(f"{count:,} {kind}" for kind, count in sorted(actions.items()))

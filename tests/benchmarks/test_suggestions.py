@@ -13,20 +13,20 @@ FIRST = judged(TEXT, (SANK, "The ferry sank"), (RESCUED, "Officers"))
 def test_without_help_each_part_is_a_drag_and_an_scu_out_of_view_a_search():
     peer = judged(TEXT, (SANK, "ferry", "sank"), (ARRESTED, "Officers"))
     actions = Replay(Matcher(PYRAMID), peer).without_help(Rule(in_view=2))
-    assert actions == {"select": 3, "pick": 1 + 4, "finish": 1}
+    assert actions == {"select": 3, "click": 1, "search": 4, "finish": 1}
 
 
 def test_a_wrong_proposal_costs_its_rejection_the_right_answer_and_the_check():
     peer = judged(TEXT, (SANK, "ferry sank"), (ARRESTED, "Officers"))
     actions = Replay(Matcher(PYRAMID, [FIRST]), peer).with_help(Rule())
-    assert actions == {"accept": 1, "reject": 1, "select": 1, "pick": 1, "check": 1, "finish": 1}
+    assert actions == {"accept": 1, "reject": 1, "select": 1, "likely": 1, "check": 1, "finish": 1}
 
 
 def test_a_proposal_with_too_different_a_span_is_rejected_and_drawn_again():
     peer = judged(TEXT, (SANK, "sank near the harbour wall"), (RESCUED, "Officers"))
     replay = Replay(Matcher(PYRAMID, [FIRST]), peer)
     assert +replay.with_help(Rule()) == dict.fromkeys(
-        ["accept", "reject", "select", "pick", "finish"], 1
+        ["accept", "reject", "select", "likely", "finish"], 1
     )
     assert +replay.with_help(Rule(least_overlap=0.2)) == {"accept": 2, "finish": 1}
 

@@ -58,7 +58,7 @@ def tally(assignment: Assignment, person: Person, shown: list[Shown]) -> None:
 
 
 @prepared_update
-def _add(campaign: int, person: Person, source: str, offered: int, taken: int) -> Update:
+def _add(campaign: int, person: Person, source: str, offered: Any, taken: Any) -> Update:
     row = SuggestionTally.objects.filter(campaign=campaign, assessor=person, source=source)
     return row, {
         "offered": F("offered") + Cast(offered, IntegerField()),

@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from assessment.judging.assistance import api
+
+urlpatterns = [
+    path(
+        "api/assignments/<uuid:token>/suggestions/",
+        api.Suggestions.as_view(),
+        name="api-suggestions",
+    ),
+]

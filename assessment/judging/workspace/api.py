@@ -157,7 +157,12 @@ class EditSerializer(serializers.Serializer[Any]):
     entries = serializers.DictField(default=dict, help_text="A null value removes the entry.")
     finish = serializers.BooleanField(default=False)
     seconds = serializers.FloatField(min_value=0, max_value=86_400, default=0)
-    shown = serializers.ListField(child=serializers.DictField(), default=list, max_length=1000)
+    shown = serializers.ListField(
+        child=serializers.DictField(),
+        default=list,
+        max_length=1000,
+        help_text="The suggestions in view: each has a `source`, and lists `offered` and `taken`.",
+    )
 
 
 class ReceiptSerializer(serializers.Serializer[Any]):

@@ -135,6 +135,7 @@ def _start(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
         "person": request.user.pk,
         "csrf": get_token(request),
         "language": campaign.language,
+        "suggestions": campaign.protocol.suggestions,
         "titles": dict(Kind.choices),
         "home": reverse("work", args=[campaign.slug]),
         "next": reverse("api-next", args=[campaign.slug]),

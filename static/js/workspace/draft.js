@@ -10,7 +10,7 @@ import { start } from "./server.js";
  * @typedef {object} Options
  * @property {boolean} [finish]
  * @property {boolean} [typing] Keystrokes that follow closely become one change, and one step of undo.
- * @property {object[]} [shown] The suggestions that were in view.
+ * @property {import("./types").Shown[]} [shown] The suggestions that were in view.
  */
 
 const TYPING_MS = 1200;

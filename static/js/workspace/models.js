@@ -67,14 +67,16 @@ export class Models {
   }
 
   /**
-   * @param {{scus?: SCU[], chosen?: SCU, pattern?: RegExp}} state Without `scus`, only the chosen one shows.
+   * @param {{scus?: SCU[], chosen?: SCU, pattern?: RegExp, hints?: [string, Part[]][]}} state
+   *   Without `scus`, only the chosen one shows.
    */
-  show({ scus, chosen, pattern }) {
+  show({ scus, chosen, pattern, hints = [] }) {
     /** @type {[string, Part[]][]} */
     const layers = [
       ["marked", scus?.flatMap(partsOf) ?? []],
       ["uncovered", scus?.length ? this.uncovered(scus) : []],
       ["lit", chosen ? partsOf(chosen) : []],
+      ...hints,
     ];
     this.views.forEach((view, model) => {
       const found = pattern && pattern.source.length > 2 ? view.passage.search(pattern) : [];

@@ -113,7 +113,7 @@ export class Picker {
     /** @param {Event} event */
     const uidAt = ({ target }) => Number(/** @type {HTMLElement} */ (target).closest("[data-uid]")?.id.slice(4));
     this.list.onclick = (event) => uidAt(event) >= 0 && this.onPick(uidAt(event), event.shiftKey);
-    this.list.onmouseover = (event) => uidAt(event) > 0 && this.#peekAt(uidAt(event));
+    this.list.onmouseover = (event) => uidAt(event) > 0 && this.peekAt(uidAt(event));
     this.list.ondragstart = (event) => event.dataTransfer?.setData("application/x-scu", String(uidAt(event)));
     this.list.ondragover = (event) => uidAt(event) > 0 && event.preventDefault();
     this.list.ondrop = (event) => {
@@ -225,7 +225,7 @@ export class Picker {
     reconcile(this.list, sections);
     if (this.#active === undefined) this.filter.removeAttribute("aria-activedescendant");
     else this.filter.setAttribute("aria-activedescendant", `scu-${this.#active}`);
-    this.#peekAt(this.#active ?? chosen);
+    this.peekAt(this.#active ?? chosen);
   }
 
   /** @param {SCU} scu */
@@ -258,7 +258,7 @@ export class Picker {
   }
 
   /** @param {number | undefined} uid */
-  #peekAt(uid) {
+  peekAt(uid) {
     if (this.peek.hidden) return;
     const scu = this.#listing.scus.find((each) => each.uid === uid);
     const hint = "An SCU (Summary Content Unit) is one piece of content. Point at one to see how the models word it.";

@@ -3,7 +3,7 @@
 import { find } from "./dom.js";
 
 /**
- * @type {{person: number, csrf: string, language: string, titles: Record<string, string>,
+ * @type {{person: number, csrf: string, language: string, titles: Record<string, string>, suggestions: boolean,
  *   home: string, next: string, signIn: string, item: import("./types").Item}}
  */
 export const start = JSON.parse(find("#start").textContent ?? "");

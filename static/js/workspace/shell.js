@@ -64,7 +64,7 @@ function show(next) {
   screen = NO_SCREEN;
   if (Object.keys(item.context).length) {
     fill(root, template(`screen-${item.kind}`));
-    screen = draft.kind.mount(root, draft, { say: frame.say, warn: frame.warn, blind: frame.blind, finish });
+    screen = draft.kind.mount(root, draft, { say: frame.say, warn: frame.warn, blind: frame.blind, finish, open });
   } else {
     fill(root, el("p", { className: "empty" }, "This task opens when the work that it needs is finished."));
   }
@@ -95,7 +95,7 @@ async function finish(last = {}) {
   if (problem) return frame.warn(problem);
   const finishing = draft;
   if (screen.doubts && !(await confirmed(await screen.doubts()))) return;
-  if (draft !== finishing || !draft.change(last, { finish: true })) return;
+  if (draft !== finishing || !draft.change(last, { finish: true, shown: screen.shownAtFinish?.() })) return;
   if (screen.problems) {
     draft.status = "done";
     frame.update(draft);
@@ -110,7 +110,7 @@ async function finish(last = {}) {
 /** @param {import("./types").Action[]} doubts */
 async function confirmed(doubts) {
   if (!doubts.length) return true;
-  const places = doubts.map(({ label, run }) => ({ label, value: run, className: "choice" }));
+  const places = doubts.map(({ label, run, aside }) => ({ label, value: run, className: aside ? "quiet" : "choice" }));
   const anyway = { label: "Finish anyway", value: null, className: "primary", autofocus: true };
   const advice = el("p", {}, "Choose one to see its place.");
   const chosen = await ask("Before you finish", [advice], [...places, anyway], "Go back");
@@ -148,6 +148,13 @@ async function goOn(finished) {
   }
 }
 
+/** @type {import("./types").Desk["open"]} */
+async function open(id, place) {
+  history.pushState(null, "", pageAddress(id));
+  await revisit(() => location.reload());
+  if (draft.item.id === id) screen.showPlace?.(place);
+}
+
 /** Show the item in the address, or else load a page. @param {() => void} otherwise */
 async function revisit(otherwise) {
   const address = location.pathname;
@@ -169,9 +176,9 @@ function acknowledge({ change, receipt }) {
   if (expected && draft.last === change.key && receipt.status !== "open") {
     goOn(true);
   } else if (change.body.finish && receipt.status === "open") {
-    const open = { label: "Open it", run: () => location.assign(pageAddress(change.item)) };
+    const reopen = { label: "Open it", run: () => location.assign(pageAddress(change.item)) };
     if (owner === draft) frame.warn(problems || "This is not finished yet.");
-    else frame.warn(`${change.title} is not finished. ${problems}`, [open]);
+    else frame.warn(`${change.title} is not finished. ${problems}`, [reopen]);
   }
 }
 

@@ -48,7 +48,10 @@ export async function fetchDraft(id) {
 export function fetchAhead(from) {
   const painted = new Promise((resolve) => setTimeout(resolve, AFTER_PAINT_MS));
   ahead = { from, answer: painted.then(() => askNext(from)) };
-  ahead.answer.then(({ status, data }) => (status === 200 ? loadKind(data.kind).catch(() => null) : null));
+  ahead.answer.then(async ({ status, data }) => {
+    const kind = status === 200 ? await loadKind(data.kind).catch(() => null) : null;
+    if (ahead?.from === from) kind?.fetchAhead?.(data, from);
+  });
 }
 
 /**

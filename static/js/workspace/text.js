@@ -13,6 +13,7 @@ import { union } from "./spans.js";
 /** @typedef {import("./types").Mark} Mark */
 
 const DEEPEST = 3;
+const REST_MS = 150;
 let byLetter = false;
 
 /**
@@ -42,6 +43,11 @@ export class TextView {
   onSelect = () => {};
   /** Gives what a click selects: by default, the sentence. @type {(point: number) => Span | undefined} */
   onClick = (point) => this.sentenceAt(point);
+  /** Called when the pointer stops on the text. @type {((point: number) => void) | undefined} */
+  onRest;
+  #resting = 0;
+  /** Drawing anew would end a drag. */
+  #dragging = false;
   /** The stretch that the keys move. @type {Span | undefined} */
   #range;
   /** Further parts. @type {Span[]} */
@@ -68,7 +74,21 @@ export class TextView {
     // A drag often begins in the margin beside the first word.
     /** @type {HTMLElement} */ (holder.closest(".pane")).onmousedown = ({ button, target }) => {
       const inside = this.element.contains(/** @type {Node} */ (target));
-      if (button === 0) addEventListener("mouseup", (event) => this.#release(event, inside), { once: true });
+      if (button !== 0) return;
+      clearTimeout(this.#resting);
+      this.#dragging = inside;
+      /** @param {MouseEvent} event */
+      const release = (event) => {
+        this.#dragging = false;
+        this.#release(event, inside);
+        this.#draw();
+      };
+      addEventListener("mouseup", release, { once: true });
+    };
+    this.element.onmouseleave = () => clearTimeout(this.#resting);
+    this.element.onmousemove = (event) => {
+      clearTimeout(this.#resting);
+      if (this.onRest && !event.buttons) this.#resting = setTimeout(() => this.#rest(event), REST_MS);
     };
   }
 
@@ -84,6 +104,11 @@ export class TextView {
     this.#spoken.textContent = range ? this.passage.slice(range) : "";
     this.#draw();
     this.onSelect();
+  }
+
+  /** Let the arrow keys go on from here. @param {number} point */
+  placeCursor(point) {
+    this.#cursor = { start: point, end: point };
   }
 
   /** Drop the selection without telling anyone. */
@@ -118,7 +143,7 @@ export class TextView {
     /** @type {Mark[]} */
     const marks = [...this.#marks, ...this.selection.map((span) => ({ ...span, tone: "selected" }))];
     const drawn = JSON.stringify(marks);
-    if (drawn === this.#drawn) return;
+    if (drawn === this.#drawn || this.#dragging) return;
     this.#drawn = drawn;
     const edges = new Set([0, this.passage.length, ...marks.flatMap(({ start, end }) => [start, end])]);
     const cuts = [...edges].sort((one, other) => one - other);
@@ -135,6 +160,12 @@ export class TextView {
       return span;
     });
     this.element.replaceChildren(...pieces);
+  }
+
+  /** @param {MouseEvent} event */
+  #rest({ clientX, clientY }) {
+    const caret = document.caretPositionFromPoint?.(clientX, clientY);
+    if (caret && this.element.contains(caret.offsetNode)) this.onRest?.(this.#offset(caret.offsetNode, caret.offset));
   }
 
   /** @type {(event: MouseEvent, inside: boolean) => void} */
@@ -172,6 +203,7 @@ export class TextView {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const key = keyOf(event);
+    clearTimeout(this.#resting);
     if (key === "Ctrl+c" && this.#range) return this.#copy();
     if (key === "+" && this.#range) {
       this.#kept.push(this.#range);

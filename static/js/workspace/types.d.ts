@@ -30,7 +30,7 @@ export interface Change {
   order: number;
   /** When it may be sent; until then, further typing may replace it. */
   due: number;
-  body: { base: number; edition: number; entries: Entries; finish: boolean; seconds: number; shown: object[] };
+  body: { base: number; edition: number; entries: Entries; finish: boolean; seconds: number; shown: Shown[] };
   /** The task and the entries in words, in case the server no longer tells what they were about. */
   title: string;
   words: Record<string, [string, string]>;
@@ -71,6 +71,38 @@ export interface Mark extends Span {
   tag?: string;
 }
 
+/** An SCU, with the words of a peer that may express it. */
+export interface Credit {
+  uid: number;
+  parts: Part[];
+}
+
+export interface Proposal extends Credit {
+  source: "earlier" | "proposed";
+}
+
+/** A sentence of a peer, with its suggestions. */
+export interface Sentence extends Span {
+  /** Where the assessor judged it before, what it got there, and what that whole peer got. */
+  earlier: { item: string; sentence: Span; same: boolean; credited: number[]; matched: number[] } | null;
+  proposals: Proposal[];
+  candidates: Credit[];
+}
+
+/** The suggestions for matching a peer. */
+export interface Offer {
+  version: number;
+  sentences: Sentence[];
+  expected: Credit[];
+}
+
+/** Suggestions of one kind that were in view for a decision. */
+export interface Shown {
+  source: string;
+  offered: number[];
+  taken: number[];
+}
+
 export interface Command {
   /** Buttons with this `data-do` run it. */
   name?: string;
@@ -89,6 +121,8 @@ export interface Command {
 export interface Action {
   label: string;
   run: () => unknown;
+  /** Whether it is a second way to deal with the doubt before it. */
+  aside?: boolean;
 }
 
 /** What the shell does for a screen. */
@@ -100,6 +134,8 @@ export interface Desk {
   finish(entries?: Entries): void;
   /** Put the topic and the documents out of view, or back. */
   blind(hidden: boolean): void;
+  /** Go to a place in another of the assessor's items. */
+  open(id: string, place: Span): void;
 }
 
 export interface Screen {
@@ -111,11 +147,16 @@ export interface Screen {
   problems?(entries: Entries): string[];
   /** What deserves a look before finishing; each action shows the place. */
   doubts?(): Action[] | Promise<Action[]>;
+  /** The suggestions that are not on record yet. */
+  shownAtFinish?(): Shown[];
+  showPlace?(place: Span): void;
 }
 
 /** What a script in screens/ exports. */
 export interface Kind {
   mount(root: HTMLElement, draft: import("./draft.js").Draft, desk: Desk): Screen;
+  /** Get what else an item needs, while the one before it is in hand. */
+  fetchAhead?(item: Item, from: import("./draft.js").Draft): void;
   /** An entry's name, and its value in words. */
   describe(key: string, value: any, context: any): [string, string];
 }

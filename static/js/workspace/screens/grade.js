@@ -2,8 +2,11 @@
 
 import { el, fill, part } from "../dom.js";
 import { nameIn, numbered } from "../entries.js";
+import { helped, soonest } from "../help/fetching.js";
 import { describeAnswer, scale, valueOfKey } from "../scale.js";
 import { Passage } from "../spans.js";
+
+export { fetchAhead } from "../help/fetching.js";
 
 /** @typedef {import("../types").Question} Question */
 /** @typedef {import("../types").Entries} Entries */
@@ -32,6 +35,8 @@ class GradeScreen {
   grading = false;
   /** The first digits of a peer unit's number. */
   typed = "";
+  /** For each model unit, the peer units that may cover it. @type {number[][]} */
+  hints = [];
 
   /**
    * @param {HTMLElement} root
@@ -67,6 +72,16 @@ class GradeScreen {
       { keys: ["ArrowUp", "Backspace"], printed: "↑", does: "One step back", run: () => this.move(-1) },
       { keys: ["ArrowDown"], printed: "↓", does: "One step on", run: () => this.move(1) },
     ];
+    if (helped(draft.item)) this.fetchHints();
+  }
+
+  async fetchHints() {
+    this.hints = (await soonest(this.draft.item))?.units ?? [];
+    if (this.root.isConnected && this.hinted.length) this.render();
+  }
+
+  get hinted() {
+    return this.hints[(this.step?.unit ?? 0) - 1] ?? [];
   }
 
   /** @returns {Step[]} */
@@ -135,7 +150,10 @@ class GradeScreen {
     // Ratings of unmarked units mean nothing once all units are marked.
     const moot = this.hasExcess({ ...this.draft.entries, [at]: value }) ? [] : this.draft.context.excess;
     const dropped = Object.fromEntries(moot.map((/** @type {Question} */ { metric }) => [`answer:${metric}`, null]));
-    if (!this.draft.change({ [at]: value, ...dropped })) return;
+    const offered = this.hinted;
+    const taken = typeof value === "number" ? [] : offered.filter((number) => value.peer_units.includes(number));
+    const shown = offered.length ? [{ source: "units", offered, taken }] : [];
+    if (!this.draft.change({ [at]: value, ...dropped }, { shown })) return;
     const keys = this.steps().map(({ key }) => key);
     const open = this.open().map(({ key }) => key);
     this.goTo(open.find((key) => keys.indexOf(key) > keys.indexOf(at)) ?? open[0]);
@@ -223,13 +241,15 @@ class GradeScreen {
     if (this.grading) return "Press the grade, 1 to 4.";
     if (typed) return `Peer unit ${typed}…`;
     if (this.coverage.peer_units.length) return "Type more peer units' numbers, or press Enter to give the grade.";
-    return "Type the numbers of the peer units that cover it, or press Enter if none does.";
+    const hint = this.hinted.length ? ` Likely: ${this.hinted.join(", ")}.` : "";
+    return `Type the numbers of the peer units that cover it, or press Enter if none does.${hint}`;
   }
 
   showPeerUnits() {
     const graded = [...numbered(this.draft.entries, "unit")].sort(([one], [other]) => one - other);
     const { peer_units: marked } = this.coverage;
     const ratingExcess = this.draft.context.excess.includes(this.step?.question);
+    const { hinted } = this;
     const rows = this.peerUnits.map((text, index) => {
       const number = index + 1;
       const served = graded.filter(([, coverage]) => coverage.peer_units.includes(number)).map(([unit]) => unit);
@@ -238,7 +258,8 @@ class GradeScreen {
         "button",
         { ariaPressed: String(marked.includes(number)), onclick: () => this.toggle(number) },
         el("kbd", {}, String(number).padStart(this.digits, "0")),
-        el("bdi", {}, text),
+        el("bdi", { className: hinted.includes(number) ? "hinted" : "" }, text),
+        hinted.includes(number) && el("span", { className: "visually-hidden" }, "(suggested)"),
         note && el("span", { className: served.length ? "badge success" : "badge warning" }, note),
       );
     });

@@ -3,10 +3,14 @@
 import { contributorRow, joined } from "../contributors.js";
 import { askText, button, el, fill, part, plural, press } from "../dom.js";
 import { nameIn, numbered, same } from "../entries.js";
+import { helped } from "../help/fetching.js";
+import { MatchHelp } from "../help/matching.js";
 import { asActions, Models, partsOf, using } from "../models.js";
 import { Picker } from "../picker.js";
 import { Passage, wording } from "../spans.js";
 import { selectionCommands, TextView } from "../text.js";
+
+export { fetchAhead } from "../help/fetching.js";
 
 /** @typedef {import("../types").SCU} SCU */
 /** @typedef {import("../types").Contributor} Contributor */
@@ -31,7 +35,7 @@ export function describe(key, value, { text, pyramid }) {
 /** @type {import("../types").Kind["mount"]} */
 export const mount = (root, draft, desk) => new MatchScreen(root, draft, desk);
 
-class MatchScreen {
+export class MatchScreen {
   /** The SCU that is lit. @type {number | undefined} */
   chosen;
   /** Built when they are first asked for. @type {Models | undefined} */
@@ -51,7 +55,10 @@ class MatchScreen {
     this.scus = pyramid.scus;
     this.peer = new TextView(part(root, "text"), new Passage(text, sentences), "Peer");
     this.peer.element.classList.add("tagged");
-    this.peer.onSelect = () => this.advise();
+    this.peer.onSelect = () => {
+      this.help?.draw();
+      this.advise();
+    };
     this.picker = new Picker(
       part(root, "picker"),
       pyramid.models.map((/** @type {string} */ m) => new Passage(m)),
@@ -64,10 +71,13 @@ class MatchScreen {
     part(root, "recheck").hidden = !recheck.length;
     part(root, "recheck").textContent =
       `The pyramid has changed. Look only for the ${plural(recheck.length, "SCU")} listed first, then finish.`;
+    /** @type {MatchHelp | undefined} */
+    this.help = helped(draft.item) && text.trim() ? new MatchHelp(this) : undefined;
 
     const selected = () => this.selection.length > 0;
     /** @type {import("../types").Command[]} */
     this.commands = [
+      ...(this.help?.commands ?? []),
       { keys: ["0"], does: "The selection matches no SCU", when: selected, run: () => this.pick(UNMATCHED, false) },
       { printed: "a–z", does: "With text selected: find the SCU; Enter marks it" },
       ...this.picker.commands(selected),
@@ -96,6 +106,25 @@ class MatchScreen {
     }));
   }
 
+  /** @param {number} uid */
+  labelOf(uid) {
+    return labelOf(this.scus, uid);
+  }
+
+  doubts() {
+    return this.help?.doubts() ?? [];
+  }
+
+  shownAtFinish() {
+    return this.help?.shownAtFinish() ?? [];
+  }
+
+  /** @param {import("../types").Span} place */
+  showPlace(place) {
+    this.peer.select(place);
+    this.peer.reveal("selected");
+  }
+
   focus() {
     this.peer.focus();
   }
@@ -109,12 +138,26 @@ class MatchScreen {
   /**
    * @param {number} uid
    * @param {{contributors?: Contributor[], comment?: string}} changes
+   * @param {import("../types").Shown[]} [shown]
    */
-  store(uid, changes) {
+  store(uid, changes, shown) {
     const entry = { contributors: [], comment: "", ...this.draft.entries[`match:${uid}`], ...changes };
     const present = entry.contributors.length > 0;
     const denial = present && uid !== UNMATCHED ? { nothing: null } : {};
-    return this.draft.change({ [`match:${uid}`]: present ? entry : null, ...denial });
+    return this.draft.change({ [`match:${uid}`]: present ? entry : null, ...denial }, { shown });
+  }
+
+  /**
+   * Mark suggested SCUs on their suggested words, as one step.
+   * @type {(credits: import("../types").Credit[], shown: import("../types").Shown[]) => boolean}
+   */
+  credit(credits, shown) {
+    const entries = [...Map.groupBy(credits, ({ uid }) => uid)].map(([uid, own]) => {
+      const contributors = [...this.marksOf(uid), ...own.map(({ parts }) => ({ parts, comment: "" }))];
+      return [`match:${uid}`, { comment: "", ...this.draft.entries[`match:${uid}`], contributors }];
+    });
+    this.chosen = credits.length === 1 ? credits[0].uid : undefined;
+    return this.draft.change({ ...Object.fromEntries(entries), nothing: null }, { shown });
   }
 
   /** @type {(uid: number) => Contributor[]} */
@@ -135,7 +178,7 @@ class MatchScreen {
     if (!added.parts.length) return;
     if (marks.some(({ parts }) => same(parts, added.parts))) return this.desk.warn("That is marked already.");
     const extended = marks.length ? marks.with(-1, joined(marks[marks.length - 1], added)) : [added];
-    if (!this.store(uid, { contributors: asPart ? extended : [...marks, added] })) return;
+    if (!this.store(uid, { contributors: asPart ? extended : [...marks, added] }, this.help?.shownFor(uid))) return;
     this.root.querySelector(".match.chosen")?.scrollIntoView({ block: "nearest" });
     if (asPart || !marks.length || uid === UNMATCHED) return;
     const asPartInstead = { label: "Make it a further part", run: () => this.store(uid, { contributors: extended }) };
@@ -170,17 +213,21 @@ class MatchScreen {
     this.models.reveal();
   }
 
+  markText() {
+    const marks = this.matches.flatMap((match) =>
+      partsOf(match).flatMap((span) => [
+        { ...span, tone: match.uid ? "marked" : "unmatched", tag: String(match.uid) },
+        ...(match.uid === this.chosen ? [{ ...span, tone: "lit" }] : []),
+      ]),
+    );
+    this.peer.mark([...(this.help?.marks ?? []), ...marks]);
+  }
+
   render() {
     const { matches, chosen } = this;
     const { recheck, worth } = this.draft.context;
-    this.peer.mark(
-      matches.flatMap((match) =>
-        partsOf(match).flatMap((span) => [
-          { ...span, tone: match.uid ? "marked" : "unmatched", tag: String(match.uid) },
-          ...(match.uid === chosen ? [{ ...span, tone: "lit" }] : []),
-        ]),
-      ),
-    );
+    if (this.help) this.help.draw();
+    else this.markText();
     /** @type {(match: SCU) => [number, string]} */
     const note = ({ uid, contributors: { length } }) => [uid, length > 1 ? `✓ ×${length}` : "✓"];
     const first = { title: "New since you matched this peer", uids: recheck };
@@ -235,9 +282,11 @@ class MatchScreen {
     const used = asActions(using(this.matches, selection), (uid) => this.choose(uid));
     if (used.length) this.desk.say("This text is marked as", used);
     else if (this.draft.item.locked) this.desk.say("Choose an SCU or some text to see what belongs to it.");
+    else if (selection.length && this.help?.offer)
+      this.desk.say("Press the number of a likely SCU, click any SCU, or type a word of it and press Enter.");
     else if (selection.length)
       this.desk.say("Click the SCU that this expresses, or type a word of it and press Enter.");
     else if (this.draft.entries.nothing) this.desk.say("Nothing matches. Finish to go on.");
-    else this.desk.say("Select words in the peer: drag, click a sentence, or press ↓.");
+    else this.desk.say(this.help?.advice || "Select words in the peer: drag, click a sentence, or press ↓.");
   }
 }

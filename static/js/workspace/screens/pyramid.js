@@ -4,6 +4,8 @@ import { contributorRow, modelOf } from "../contributors.js";
 import { askText, el, fill, part, plural } from "../dom.js";
 import { nameIn, numbered } from "../entries.js";
 import { bindField } from "../fields.js";
+import { BuildingHelp } from "../help/building.js";
+import { helped } from "../help/fetching.js";
 import { asActions, Models, using } from "../models.js";
 import { Picker } from "../picker.js";
 import * as edits from "../scus.js";
@@ -30,7 +32,7 @@ export function describe(key, value, { models }) {
 /** @type {import("../types").Kind["mount"]} */
 export const mount = (root, draft, desk) => new PyramidScreen(root, draft, desk);
 
-class PyramidScreen {
+export class PyramidScreen {
   /** @type {number | undefined} */
   chosenUid;
   /** Set while the next pick says where to merge or move to. @type {((into: SCU) => void) | undefined} */
@@ -69,7 +71,9 @@ class PyramidScreen {
     this.refreshLabel = bindField(this.label, draft, () => this.chosen?.label ?? "", relabelled);
     part(root, "objection").hidden = !objection;
     part(root, "objection").textContent = `The reviewer sent this back: ${objection}`;
-    this.commands = this.listCommands();
+    /** @type {BuildingHelp | undefined} */
+    this.help = helped(draft.item) ? new BuildingHelp(this) : undefined;
+    this.commands = [...(this.help ? [this.help.command] : []), ...this.listCommands()];
   }
 
   /** @returns {import("../types").Command[]} */
@@ -175,14 +179,14 @@ class PyramidScreen {
     return undefined;
   }
 
-  /** @type {(entries: import("../types").Entries, uid: number) => boolean} */
-  commit(entries, uid) {
+  /** @type {(entries: import("../types").Entries, uid: number, shown?: import("../types").Shown[]) => boolean} */
+  commit(entries, uid, shown) {
     this.focus();
     this.models.clear();
     this.picker.reset();
     this.chosenUid = uid;
     const before = this.draft.entries;
-    const allowed = this.draft.change(entries);
+    const allowed = this.draft.change(entries, { shown });
     if (this.draft.entries === before) this.render();
     this.reveal(uid);
     return allowed;
@@ -192,7 +196,7 @@ class PyramidScreen {
     const contributor = { parts: this.models.selection, comment: "" };
     if (!contributor.parts.length) return this.desk.warn("Select the words that express the new SCU first.");
     const uid = this.freshUid;
-    this.commit(edits.created(uid, wording(contributor, this.passages), [contributor]), uid);
+    this.commit(edits.created(uid, wording(contributor, this.passages), [contributor]), uid, this.help?.place(uid));
   }
 
   /** @type {(uid: number, asPart: boolean) => unknown} */
@@ -205,7 +209,8 @@ class PyramidScreen {
     if (destination) return destination(scu);
     const twin = added.parts.length ? scu.contributors.find((each) => modelOf(each) === modelOf(added)) : undefined;
     if (added.parts.length && (asPart || !twin)) {
-      return this.commit(edits.edited(scu, { contributors: edits.including(scu.contributors, [added]) }), uid);
+      const contributors = edits.including(scu.contributors, [added]);
+      return this.commit(edits.edited(scu, { contributors }), uid, this.help?.place(uid));
     }
     this.picker.reset();
     this.choose(uid);
@@ -236,7 +241,9 @@ class PyramidScreen {
   /** @type {(scu: SCU | undefined, into: SCU | undefined) => void} */
   merge(scu, into) {
     if (!scu || !into || scu.uid === into.uid) return this.cancel();
-    if (this.commit(edits.merged(scu, into), into.uid)) this.desk.say(`SCU ${scu.uid} is now part of SCU ${into.uid}.`);
+    const shown = this.help?.shownForMerge(scu.uid, into.uid);
+    if (this.commit(edits.merged(scu, into), into.uid, shown))
+      this.desk.say(`SCU ${scu.uid} is now part of SCU ${into.uid}.`);
   }
 
   /** @param {SCU} scu */
@@ -284,7 +291,8 @@ class PyramidScreen {
     const { scus } = this;
     if (!scus.length) return [];
     const runs = this.models.uncovered(scus).filter(({ words }) => words >= NOTABLE_WORDS);
-    const twins = edits.duplicates(scus).map((group) => ({
+    const sameLabels = edits.duplicates(scus);
+    const twins = sameLabels.map((group) => ({
       label: `SCUs ${group.map(({ uid }) => uid).join(" and ")} have the same label: “${group[0].label}”`,
       run: () => this.choose(group[1].uid),
     }));
@@ -295,20 +303,29 @@ class PyramidScreen {
           : `${plural(runs.length - RUNS_LISTED, "more passage")} without an SCU`,
       run: () => this.select(run),
     }));
-    return [...twins, ...gaps];
+    return [...twins, ...(this.help?.doubts(sameLabels) ?? []), ...gaps];
+  }
+
+  shownAtFinish() {
+    return this.help?.shownAtFinish() ?? [];
   }
 
   showModels() {
-    this.models.show({ scus: this.scus, chosen: this.chosen, pattern: this.picker.pattern });
+    this.models.show({ scus: this.scus, chosen: this.chosen, pattern: this.picker.pattern, hints: this.help?.layers });
+  }
+
+  showList() {
+    const other = this.models.selection.length ? "New SCU from the selection" : undefined;
+    this.picker.show({ scus: this.scus, chosen: this.chosen?.uid, other, notes: this.help?.notes });
   }
 
   render() {
     const { scus, chosen } = this;
     const { selection } = this.models;
-    const other = selection.length ? "New SCU from the selection" : undefined;
     this.destination = undefined;
+    this.help?.draw();
     this.showModels();
-    this.picker.show({ scus, chosen: chosen?.uid, other });
+    this.showList();
     const words = this.models.uncovered(scus).reduce((sum, run) => sum + run.words, 0);
     part(this.root, "uncovered").textContent = `${plural(words, "word")} not covered`;
     part(this.root, "card").hidden = !chosen;

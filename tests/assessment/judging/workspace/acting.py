@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from assessment.judging import saving
 
-_CORNERS = """(element, words) => {
-    const start = element.textContent.indexOf(words);
+_CORNERS = """(element, [words, from]) => {
+    const start = element.textContent.indexOf(words, from);
     const box = (at, length) => {
         const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
         while (at >= walker.nextNode().length) at -= walker.currentNode.length;
@@ -39,9 +39,14 @@ def text_named(page, name):
     return page.get_by_role("group", name=name, exact=True)
 
 
-def drag(page, words, within="Peer"):
+def corners(page, words, within="Peer", after=0):
+    """Where the words begin and end on the screen, once scrolled into view."""
+    return text_named(page, within).evaluate(_CORNERS, [words, after])
+
+
+def drag(page, words, within="Peer", after=0):
     """Select the words with the mouse."""
-    start, end = text_named(page, within).evaluate(_CORNERS, words)
+    start, end = corners(page, words, within, after)
     page.mouse.move(*start)
     page.mouse.down()
     page.mouse.move(*end)
@@ -49,7 +54,7 @@ def drag(page, words, within="Peer"):
 
 
 def click_word(page, word, within):
-    page.mouse.click(*text_named(page, within).evaluate(_CORNERS, word)[0])
+    page.mouse.click(*corners(page, word, within)[0])
 
 
 def press(page, *keys):
