@@ -13,6 +13,7 @@ from scoring.reports.analyses import (
     factors,
     metric_quality,
     pairs,
+    pooled,
     power,
     ranking,
     sets,
@@ -98,6 +99,9 @@ CATALOGUE = {
     "correlation-matrix": Analysis(
         "Correlation matrix", METRICS, "Columbia, Table 8",
         correlations.correlation_matrix, (*CHOSEN, "peers", "top"), SYSTEMS, _measures(2)),
+    "single-summaries": Analysis(
+        "Single summaries", METRICS, "",
+        pooled.pooled_correlations, (*HELD, "peers"), AUTOMATIC, _measures(2)),
     "judge-metric": Analysis(
         "Judge a metric", METRICS, "",
         metric_quality.correlation, (*HELD, "peers"), AUTOMATIC, _measures(2)),

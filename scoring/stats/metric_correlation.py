@@ -62,6 +62,18 @@ def bootstrap_interval(
     return float(low), float(high)
 
 
+def pooled_interval(metric: Floats, manual: Floats, draws: int = DRAWS) -> tuple[float, float]:
+    """For Pearson's r over all summaries. A topic's summaries are alike, so are drawn together."""
+    judged = ~np.isnan(metric)
+    if judged.shape[1] < 2:
+        return np.nan, np.nan
+    x, y = (np.nan_to_num(scores - np.nanmean(scores)) for scores in (metric, manual))
+    weights = resample(judged.shape[1], draws, np.random.default_rng(SEED))
+    by_topic = np.array([judged, x, y, x * y, x * x, y * y]).sum(axis=1)
+    low, high = percentile_interval(_pearson_of_sums(by_topic @ weights.T).clip(-1, 1))
+    return float(low), float(high)
+
+
 def permutation_test(
     first: Floats,
     second: Floats,
@@ -107,7 +119,11 @@ def _pearson_within_topics(metric: Floats, manual: Floats, drawn: Floats) -> Flo
     """The coefficient in each topic, draws by topics. A peer drawn twice has a weight of two."""
     x, y = deviations(metric.T), deviations(manual.T)
     judged = ~np.isnan(metric.T)
-    count, sx, sy, xy, xx, yy = drawn @ np.array([judged, x, y, x * y, x * x, y * y]).mT
+    return _pearson_of_sums(drawn @ np.array([judged, x, y, x * y, x * x, y * y]).mT)
+
+
+def _pearson_of_sums(sums: Floats) -> Floats:
+    count, sx, sy, xy, xx, yy = sums
     spread_x, spread_y = count * xx - sx**2, count * yy - sy**2
     varied = (spread_x > NOISE * count * xx) & (spread_y > NOISE * count * yy)
     return ratio(count * xy - sx * sy, np.sqrt(np.where(varied, spread_x * spread_y, 0)))

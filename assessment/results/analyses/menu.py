@@ -22,6 +22,7 @@ HEADLINES = {
     "correlation-differences": "Whether one metric follows the assessors better than another.",
     "scatter": "The peers' means on any two metrics.",
     "correlation-matrix": "How the metrics relate to each other.",
+    "single-summaries": "How closely each metric follows the assessors, summary by summary.",
     "judge-metric": "Whether an automatic metric could stand in for the assessors.",
     "metric-against-metric": "Whether the best metric's lead over the others is more than chance.",
     "discriminative-power": "How often a metric reaches the assessors' verdict on a pair of peers.",

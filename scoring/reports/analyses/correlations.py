@@ -26,7 +26,7 @@ from scoring.stats.correlation import (
 FEWEST_PEERS = 3
 TOO_FEW = (
     "A correlation needs two metrics on the same summaries, and at least three peers whose "
-    "means are not all equal. With fewer, “Judge a metric” correlates single summaries."
+    "means are not all equal. With fewer, see “Single summaries”."
 )
 CLASSICAL = ("pearson", "spearman")
 OTHER = Column("other", "Other metric", "text")
