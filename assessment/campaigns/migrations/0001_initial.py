@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                 ('preparation_deadline', models.DateTimeField(blank=True, null=True)),
                 ('submission_deadline', models.DateTimeField(blank=True, null=True)),
                 ('assessment_deadline', models.DateTimeField(blank=True, null=True)),
+                ('pyramid_auto', models.BooleanField(default=False)),
                 ('archived', models.BooleanField(default=False)),
                 ('published', models.BooleanField(default=True)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),

@@ -151,6 +151,7 @@ class Migration(migrations.Migration):
                 ('contributors', models.JSONField()),
                 ('merged', models.JSONField(default=list)),
                 ('split_from', models.PositiveIntegerField(null=True)),
+                ('place', models.FloatField(null=True)),
                 ('pyramid', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='scus', to='judging.pyramid')),
             ],
         ),
