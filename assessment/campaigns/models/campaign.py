@@ -34,6 +34,8 @@ class Campaign(models.Model):
     preparation_deadline = models.DateTimeField(null=True, blank=True)
     submission_deadline = models.DateTimeField(null=True, blank=True)
     assessment_deadline = models.DateTimeField(null=True, blank=True)
+    # Whether runs are also scored against the finished pyramids with no assessor.
+    pyramid_auto = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
     # False only while the import that creates the campaign is under way.
     published = models.BooleanField(default=True)

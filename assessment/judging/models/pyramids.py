@@ -47,6 +47,8 @@ class SCU(models.Model):
     # The uids that were merged into this SCU, and the one that it was split from.
     merged = models.JSONField(default=list)
     split_from = models.PositiveIntegerField(null=True)
+    # Where its builder put it among the SCUs of its weight; if null, its uid says.
+    place = models.FloatField(null=True)
 
     class Meta:
         constraints = [
