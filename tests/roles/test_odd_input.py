@@ -3,8 +3,10 @@
 To try every value in every field: MASTABA_TEST_FUZZ=1 pytest tests/roles/test_odd_input.py
 """
 
+import json
 import os
 import random
+from itertools import product
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 import lxml.html
@@ -63,3 +65,19 @@ def test_an_id_too_large_for_the_database_is_not_found(world):
         if huge.keys() & set(row.arguments):
             for method in row.rules:
                 assert visitor.follow(row, method, ids | huge).status in (400, 404), row
+
+
+def test_an_odd_value_in_a_request_that_works_otherwise_is_never_a_server_error(world):
+    ids, visitor, failures = world.enter("submission"), Visitor(world.people["organizer"]), []
+    for row in TABLE:
+        if row.route.startswith("api/") and "RUN" not in row.sends:
+            body = row.body(ids)
+            for method, name in product(row.rules.keys() - {"GET", "DELETE"}, body):
+                for odd in ("\0", "\ud800", 10**30, [10**30], None, {"": []}):
+                    sent = json.dumps(body | {name: odd})
+                    if (
+                        visitor.generic(method, row.path(ids), sent, "application/json").status
+                        >= 500
+                    ):
+                        failures.append(f"{method} {row.address} {sent}")
+    assert not failures, "\n".join(failures)
