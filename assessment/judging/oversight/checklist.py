@@ -130,22 +130,23 @@ class Checklist:
         if short or not total:
             remarks.append(self._link("", "Upload models", "files"))
             text = "Or have assessors write them, or ask for fewer."
-            remarks.append(self._link(text, "Change the protocol", "settings"))
+            remarks.append(self._link(text, "Change the protocol", "protocol"))
         return Step("Model summaries", bool(total) and not short, remarks)
 
     def _runs(self) -> Step:
         runs = self.campaign.peers.filter(archived=False).exclude(kind=Peer.Kind.HUMAN)
         count = runs.count()
+        awaited = list(self._awaited_from_teams())
         if not count:
-            remarks = [
+            remarks = awaited or [
                 self._link("A run is one system's summaries.", "Upload runs", "files"),
-                self._link("Teams can also hand in their own.", "Invite a team", "people"),
+                self._link("Teams can also hand in their own.", "Invite a team", "invite"),
                 self._link("", "Add a built-in baseline", "reference-peers"),
             ]
             return Step(
                 "Runs", False, remarks, optional=self.protocol.write_models or bool(self.tallies)
             )
-        remarks = [self._link(f"{counted(count, 'run')}.", "Browse", "peers")]
+        remarks = [self._link(f"{counted(count, 'run')}.", "Browse", "peers"), *awaited]
         sizes = Summary.objects.filter(peer__in=runs).values("peer").annotate(n=Count("pk"))
         if (sizes.aggregate(least=Min("n"))["least"] or 0) < len(self.models):
             text = "Some runs lack summaries, which count as missing and not as zero."
@@ -153,7 +154,23 @@ class Checklist:
         if idle := live_cases(self.campaign).count() - len(self.models):
             text = f"{counted(idle, 'set has', 'sets have')} no summaries, and so no tasks."
             remarks.append(self._link(text, "See which", "material"))
-        return Step("Runs", True, remarks)
+        return Step("Runs", not awaited, remarks)
+
+    def _awaited_from_teams(self) -> Iterator[Remark]:
+        phase, teams = self.campaign.phase, self.campaign.teams
+        if phase not in (Phase.PREPARATION, Phase.SUBMISSION) or not teams.exists():
+            return
+        runs = self.campaign.peers.filter(archived=False).exclude(team=None)
+        behind = teams.exclude(pk__in=runs.values("team")).count()
+        if phase == Phase.SUBMISSION:
+            if behind:
+                text = f"{counted(behind, 'team has', 'teams have')} handed in nothing yet."
+                yield self._link(text, "See the teams", "teams")
+            text = "Teams can change their runs until submission closes."
+            yield self._link(text, "Change the phase", "phases")
+        elif behind:
+            text = "Teams see no topics and cannot hand in runs yet."
+            yield self._link(text, "Open submission", "phases")
 
     def _questions(self) -> Step:
         titles = ", ".join(question.title for question in self.protocol.questions)
@@ -166,11 +183,11 @@ class Checklist:
     def _people(self) -> Step:
         if count := len(staff.taking_part(self.campaign)):
             text = f"{counted(count, 'person takes', 'people take')} part in judging."
-            return Step("Assessors", True, [self._link(text, "Invite more", "people")])
+            return Step("Assessors", True, [self._link(text, "Invite more", "invite")])
         if self.tallies and not self.left and not self.unassigned:
             return Step("Assessors", True, [self._link("All work is done.", "See who", "people")])
         remarks = [
-            self._link("Nobody is there to judge yet.", "Invite assessors", "people"),
+            self._link("Nobody is there to judge yet.", "Invite assessors", "invite"),
             self._link("An organizer may judge too.", "Judge yourself", "plan"),
         ]
         return Step("Assessors", False, remarks)

@@ -54,7 +54,7 @@ def read_run(
                 reader.read(file)
     if reader.places:  # Otherwise the one cause would drown in the list.
         for target in expected:
-            if target not in reader.places:
+            if target not in reader.places and target.set_name not in reader.unreadable:
                 reader.problems.add(f"the summary for {target} is missing")
     try:
         reader.problems.raise_any()
@@ -70,6 +70,7 @@ class _Reader:
     def __init__(self, expected: Collection[Target], limits: Limits) -> None:
         self.run, self.problems, self.limits = Run(), Problems(), limits
         self.places: dict[Target, str] = {}
+        self.unreadable: set[names.SetName | None] = set()
         self._by_set: dict[names.SetName, list[Target]] = defaultdict(list)
         for target in expected:
             self._by_set[target.set_name].append(target)
@@ -79,6 +80,8 @@ class _Reader:
         name, words = self._named_after(file)
         if name and not is_named_as_table(file):
             self.limits.check_document(len(file.data), file.name)
+            if not file.encoding:
+                self.unreadable.add(self._sets.find(name))
         if not is_named_as_table(file) and is_sum_file(file.opening() if file.encoding else ""):
             for each in read_sums(file):
                 if each.type == "MULTI":

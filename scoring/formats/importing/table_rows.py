@@ -10,7 +10,15 @@ from scoring.formats.files import File, stem
 from scoring.formats.importing.findings import Findings, Found, SummaryCopy
 from scoring.formats.news import Document
 from scoring.formats.score_table import SCORE_TABLE, score_of, stated_kind
-from scoring.formats.tables import Layout, Row, Table, convert_rows, find_tables, why_not
+from scoring.formats.tables import (
+    Layout,
+    Row,
+    Table,
+    convert_rows,
+    find_tables,
+    is_named_as_table,
+    why_not,
+)
 from scoring.formats.wide import Grid, Stacked, find_grids
 
 Taker = Callable[[Findings, Row], None]
@@ -25,7 +33,8 @@ def take_tables(file: File, found: Findings) -> bool:
     tables = {table.name: table for table in find_tables(file, wanted, found.limits)}
     settled = {name for name, t in tables.items() if not (t.layout in _LOOSE and t.unused)}
     grids = {}
-    if not settled or any(table.title for table in tables.values()):
+    # Almost any list of topics passes for a wide table, so a stray text file must not.
+    if is_named_as_table(file) and (not settled or any(t.title for t in tables.values())):
         grids = {
             grid.table.name: grid
             for grid in find_grids(file, found.limits)

@@ -91,3 +91,12 @@ def test_the_checklist_names_the_questions_and_judging_waits_for_unassigned_work
     steps = {step.title: step for step in checklist.Checklist(campaign).steps()}
     assert "Readability, Overall responsiveness" in steps["Questions"].remarks[0].text
     assert "1 of 1" in steps["Judge"].remarks[0].text and not steps["Judge"].done
+
+
+def test_the_checklist_leads_through_the_phases_that_teams_need(campaign):
+    campaign.teams.create(name="North")
+    assert "cannot hand in runs yet" in remarks(campaign)["Runs"]
+    campaign.phase = "submission"
+    assert "1 team has handed in nothing" in remarks(campaign)["Runs"]
+    campaign.phase = "assessment"
+    assert "Runs" not in remarks(campaign)

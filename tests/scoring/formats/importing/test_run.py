@@ -42,3 +42,12 @@ def test_every_missing_doubled_unknown_and_empty_summary_is_listed():
         "upload.zip/notes: is not named after a document set, such as D0801-A",
         "the summary for D0801-B at 2 words is missing",
     ]
+
+
+def test_a_summary_in_another_encoding_is_not_also_called_missing():
+    russian = "Паром сел на мель в густом тумане у острова.".encode("cp1251")
+    run = zipped({"ferry.txt": russian, "fire.txt": "It burnt."})
+    with pytest.raises(InputError) as refusal:
+        read_run([run], [Target("ferry"), Target("fire")])
+    [problem] = refusal.value.problems
+    assert "Save it as UTF-8" in problem.cause
