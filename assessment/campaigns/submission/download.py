@@ -59,7 +59,7 @@ def _members(campaign: Campaign) -> Iterator[Member]:
 
 
 def _lines(records: Iterable[Record]) -> Iterator[bytes]:
-    return (f"{json.dumps(record)}\n".encode() for record in records)
+    return (f"{json.dumps(record, ensure_ascii=False)}\n".encode() for record in records)
 
 
 def _topics(campaign: Campaign) -> Iterator[Record]:

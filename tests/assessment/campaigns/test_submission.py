@@ -328,3 +328,9 @@ def test_a_team_goes_from_its_invitation_to_a_receipt(visit, campaign, organizer
     expect(page.get_by_text(hashlib.sha256(run.read_bytes()).hexdigest())).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert_accessible(page)
+
+
+def test_the_download_shows_other_scripts_as_they_are_written(campaign, organizer):
+    campaign.topics.update(title="Паром")
+    download = client_of(organizer).get("/api/campaigns/bridge/download/")
+    assert "Паром" in zipfile.ZipFile(io.BytesIO(download.getvalue())).read("topics.jsonl").decode()
