@@ -10,6 +10,7 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from assessment.campaigns import jobs
 from assessment.campaigns.material import live_cases
 from assessment.campaigns.models import Campaign, Case, Document, DocumentSet, Job, Peer, Summary
+from assessment.campaigns.setup import lock_campaign
 from assessment.judging import saving
 from assessment.judging.material import removal
 from assessment.judging.oversight.planning.planner import follow_up
@@ -43,7 +44,7 @@ def offers(campaign: Campaign) -> list[Offer]:
 @transaction.atomic
 def choose(campaign: Campaign, names: Collection[str]) -> None:
     """Have exactly these. One that is dropped is deleted, or archived if it has been judged."""
-    removal.lock_campaign(campaign)
+    lock_campaign(campaign)
     peers = {peer.summarizer: peer for peer in _reference_peers(campaign)}
     for name in dict.fromkeys(names):
         if name not in baselines.SUMMARIZERS:

@@ -49,6 +49,7 @@ def test_a_set_is_summarized_only_once_it_has_all_its_documents(campaign):
 
 def test_a_summarizer_that_cannot_run_is_refused_with_the_reason(campaign, organizer):
     campaign.language = "de"
+    campaign.save()
     with pytest.raises(InputError, match="English only"):
         choose(campaign, "lead", "columbia")
     offers = client_of(organizer).get(f"/api/campaigns/{campaign.slug}/reference-peers/").json()
