@@ -8,6 +8,7 @@ import { AFTER_PAINT_MS, itemAddress, request, SIGNED_OUT, UNREACHABLE, whyNot }
 
 const RETRY_MS = 1500;
 const ATTEMPTS_ON_ERROR = 3;
+const CONFIRMED_AT = "mastaba:confirmed-at";
 
 /** Why nothing gets through just now. @type {Obstacle} */
 export let obstacle = "";
@@ -28,6 +29,15 @@ export function startSending() {
  * @param {string} id
  */
 export const confirmedRevision = (id) => Number(outbox.quietly(() => sessionStorage.getItem(`mastaba:revision:${id}`)));
+
+/** Whether the page before this one had a change confirmed after asking for this one. Says so once. */
+export function confirmedMeanwhile() {
+  return outbox.quietly(() => {
+    const time = Number(sessionStorage.getItem(CONFIRMED_AT));
+    sessionStorage.removeItem(CONFIRMED_AT);
+    return time > performance.timeOrigin;
+  });
+}
 
 async function drain() {
   if (busy) return;
@@ -63,6 +73,7 @@ async function send(change) {
   if (obstacle || (errors && errors < ATTEMPTS_ON_ERROR)) return false;
   if (status === 200) {
     outbox.quietly(() => sessionStorage.setItem(`mastaba:revision:${change.item}`, data.revision));
+    outbox.quietly(() => sessionStorage.setItem(CONFIRMED_AT, String(Date.now())));
     outbox.announce("receipt", { change, receipt: data });
     outbox.remove(change.key);
   } else if (outbox.get(change.key)) {

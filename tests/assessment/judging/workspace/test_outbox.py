@@ -188,3 +188,27 @@ def test_a_correction_shows_even_on_a_page_that_was_made_before_it_arrived(visit
     page.reload()
     expect(page.get_by_role("button", name="Very Good", pressed=True)).to_be_visible()
     assert rating.status == Status.DONE
+
+
+def test_home_counts_a_finish_that_is_confirmed_while_home_loads(visit, case, assessor):
+    rating = assign(Kind.RATE, case, assessor, "1")
+    page, held = open_item(visit, rating), []
+    press(page, "4")
+    saved(page, rating)
+    page.route("**/changes/", lambda route: held.append(route))
+
+    def answer_too_early(route):
+        outdated = route.fetch()
+        held[0].fulfill(response=held[0].fetch())
+        page.wait_for_timeout(500)
+        route.fulfill(response=outdated)
+
+    def once_the_finish_is_sent(route):
+        while not held:
+            page.wait_for_timeout(20)
+        route.continue_()
+
+    page.route("**/work/", answer_too_early, times=1)
+    page.route("**/next/", once_the_finish_is_sent)
+    press(page, "3")
+    expect(page.get_by_text("All your work is done")).to_be_visible()
