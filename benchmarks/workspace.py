@@ -3,6 +3,7 @@
 It runs `mastaba serve` on a scratch database, on loopback, and drives Chromium by keyboard. A time
 runs from the key event to the end of the first frame that shows its effect. The CPU time of the
 page's main thread is given too, as other work on the machine disturbs that less.
+Suggestions are on.
 """
 
 import os
@@ -117,6 +118,8 @@ class Session:
 
     def match(self) -> None:
         for peer in range(PEERS - 1):
+            self.page.wait_for_selector(".help[data-state]")
+            self.time("Match: take a suggested SCU", "1")
             self.press("ArrowDown", "/", *str(peer + 1))
             self.time("Match: mark an SCU", "Enter")
             self.time("Match: finish to the next peer", "Control+Enter", moves=True)

@@ -54,7 +54,7 @@ def for_screen(pyramid: Pyramid) -> dict[str, Any]:
         "version": pyramid.version,
         "models": [model["text"] for model in pyramid.model_texts],
         "scus": list(
-            pyramid.scus.order_by("uid").values("uid", "label", "comment", "contributors")
+            pyramid.scus.order_by("uid").values("uid", "label", "comment", "contributors", "place")
         ),
     }
 

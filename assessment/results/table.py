@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from assessment.campaigns.models import Campaign
 from assessment.results.models import ScoreSheet
 from assessment.results.refresh import signatures
+from assessment.results.scorers.predicted import Comparison, PredictedPyramids
 from scoring.reports import Dataset
 from scoring.scores import Score
 
@@ -46,16 +47,21 @@ def read_sheets(
 def dataset(campaign: Campaign, sheets: Iterable[Sheet], unfinished: Collection[str]) -> Dataset:
     """Each metric gets its scorer's signature, and is provisional if that scorer is unfinished."""
     scorers: dict[str, str] = {}
+    comparison = Comparison()
 
     def rows() -> Iterator[Score]:
         for scorer, scores in sheets:
             scorers.update(dict.fromkeys({score.metric for score in scores}, scorer))
+            if campaign.pyramid_auto:
+                comparison.add(scores)
             yield from scores
 
     asked = [question.metric for question in campaign.protocol.questions]
     data, signed = Dataset(rows(), asked=asked), signatures(campaign)
     data.provisional = frozenset(metric for metric, by in scorers.items() if by in unfinished)
     data.signatures = {metric: signed.get(by, UPLOADED) for metric, by in scorers.items()}
+    if PredictedPyramids.name in scorers:
+        data.cautions[PredictedPyramids.name] = comparison.cautions
     return data
 
 

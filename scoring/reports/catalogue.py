@@ -167,6 +167,8 @@ def stream(name: str, data: Dataset, query: Query) -> Iterator[Table]:
 
 def _signed(table: Table, name: str, data: Dataset, options: Options) -> Table:
     table.analysis = name
+    cautions = [each for m in dict.fromkeys(table.metrics) for each in data.cautions.get(m, ())]
+    table.notes = [*cautions, *table.notes]
     table.provisional = not data.provisional.isdisjoint(table.metrics)
     if table.provisional:
         table.notes = ["Provisional: judging is not complete.", *table.notes]

@@ -113,6 +113,8 @@ class Dataset:
         self.manual = list(dict.fromkeys([*MANUAL, *asked]))
         self.provisional = frozenset(provisional)
         self.signatures = dict(signatures or {})
+        self.cautions: dict[str, list[str]] = {}
+        """By metric, what every table that uses it must say."""
         self.kinds: dict[str, PeerKind] = {}
         peers: dict[str, int] = {}
         items: dict[tuple[str, str, int | None], int] = {}

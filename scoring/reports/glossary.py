@@ -11,6 +11,7 @@ _MEANINGS = {
     "a summary of the models' average size could tell.",
     "pyramid-jk": "The pyramid score: how much of the important content a summary tells. It is "
     "averaged over leaving out each model in turn, so that humans and systems can be compared.",
+    "pyramid-auto": "A program's estimate of the pyramid score, made with no assessor.",
     "scus": "How many different facts (SCUs) of the pyramid the summary tells.",
     "repeats": "How often the summary tells a fact (SCU) again.",
     "precision": "The share of the summary's sentences that cover some unit of the model.",

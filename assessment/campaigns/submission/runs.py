@@ -112,17 +112,7 @@ def submit_run(access: Access, team: Team, priority: int, file: File) -> Submiss
     with transaction.atomic():
         lock_campaign(campaign)
         _check_open(access, arrived)
-        cases = targets(campaign)
-        if cases.keys() != checked.texts.keys():
-            raise InputError("The topics have just changed. Download them again.")
-        summaries = [
-            Summary(
-                case_id=cases[target],
-                submitted_text=text,
-                text=cut_to_words(text, target.words) if target.words else text,
-            )
-            for target, text in checked.texts.items()
-        ]
+        summaries = summaries_of(campaign, checked)
         return Submission.objects.create(
             peer=_store(campaign, team, priority, summaries),
             person=access.person,
@@ -132,6 +122,21 @@ def submit_run(access: Access, team: Team, priority: int, file: File) -> Submiss
             cuts=checked.cuts,
             late=bool(why_closed(campaign, arrived)),
         )
+
+
+def summaries_of(campaign: Campaign, checked: Checked) -> list[Summary]:
+    """Unsaved, and without their peer. The caller has locked the campaign."""
+    cases = targets(campaign)
+    if cases.keys() != checked.texts.keys():
+        raise InputError("The topics have just changed. Download them again.")
+    return [
+        Summary(
+            case_id=cases[target],
+            submitted_text=text,
+            text=cut_to_words(text, target.words) if target.words else text,
+        )
+        for target, text in checked.texts.items()
+    ]
 
 
 @transaction.atomic

@@ -37,6 +37,7 @@ class SCUEntry(msgspec.Struct, forbid_unknown_fields=True):
     comment: Note = ""
     merged: list[Uid] = []
     split_from: Uid | None = None
+    place: Annotated[float, msgspec.Meta(ge=-2e9, le=2e9)] | None = None
 
 
 class BuildPyramid(Task):

@@ -71,7 +71,10 @@ class Freezer:
         data = table.dataset(self.campaign, self._cases(), unjudged.scorers | behind)
         for metric in data.measures:
             self._tables(data, metric)
-        described = list(meanings(self.campaign, data.metrics).items())
+        described = [
+            (metric, " ".join([meaning, *data.cautions.get(metric, ())]))
+            for metric, meaning in meanings(self.campaign, data.metrics).items()
+        ]
         self.release.content = msgspec.to_builtins(
             snapshot.ReleaseContent(described, data.measures)
         )

@@ -3,7 +3,9 @@
 from assessment.results.scorers.base import Scorer
 from assessment.results.scorers.judged import Coverage, Pyramids, Ratings
 from assessment.results.scorers.overlap import BasicElements, Rouge
+from assessment.results.scorers.predicted import PredictedPyramids
 
 SCORERS: dict[str, Scorer] = {
-    scorer.name: scorer for scorer in (Pyramids(), Ratings(), Coverage(), Rouge(), BasicElements())
+    scorer.name: scorer
+    for scorer in (Pyramids(), Ratings(), Coverage(), Rouge(), PredictedPyramids(), BasicElements())
 }

@@ -14,6 +14,9 @@ import { anyOf, wording } from "./spans.js";
  * @property {string} [other] The label of a last row, whose number is 0.
  */
 
+/** @type {(scu: SCU) => number} */
+export const placeOf = ({ place, uid }) => place ?? uid;
+
 export class Picker {
   /** @type {(uid: number, withShift: boolean) => void} */
   onPick = () => {};
@@ -21,7 +24,10 @@ export class Picker {
   onBrowse = () => {};
   onSearch = () => {};
   onLeave = () => {};
-  /** If set, one SCU can be dragged onto another. @type {((uid: number, onto: number) => void) | undefined} */
+  /**
+   * If set, one SCU can be dragged onto another (side 0), or to its upper (-1) or lower edge (1).
+   * @type {((uid: number, onto: number, side: number) => void) | undefined}
+   */
   onDrop;
   /** What is searched for. @type {RegExp | undefined} */
   pattern;
@@ -115,11 +121,26 @@ export class Picker {
     this.list.onclick = (event) => uidAt(event) >= 0 && this.onPick(uidAt(event), event.shiftKey);
     this.list.onmouseover = (event) => uidAt(event) > 0 && this.peekAt(uidAt(event));
     this.list.ondragstart = (event) => event.dataTransfer?.setData("application/x-scu", String(uidAt(event)));
-    this.list.ondragover = (event) => uidAt(event) > 0 && event.preventDefault();
+    /** @param {DragEvent} event */
+    const aim = (event) => {
+      const row = this.#nodes.get(`scu-${uidAt(event)}`)?.node;
+      this.list.querySelector("[data-side]")?.removeAttribute("data-side");
+      if (!row || !uidAt(event)) return 0;
+      const { top, height } = row.getBoundingClientRect();
+      const depth = (event.clientY - top) / height;
+      const side = depth < 0.25 ? -1 : Number(depth > 0.75);
+      if (event.type === "dragover") row.dataset.side = String(side);
+      return side;
+    };
+    this.list.ondragend = this.list.ondragleave = aim;
+    this.list.ondragover = (event) => {
+      aim(event);
+      if (uidAt(event) > 0) event.preventDefault();
+    };
     this.list.ondrop = (event) => {
       const dragged = Number(event.dataTransfer?.getData("application/x-scu"));
       event.preventDefault();
-      if (dragged) this.onDrop?.(dragged, uidAt(event));
+      if (dragged) this.onDrop?.(dragged, uidAt(event), aim(event));
     };
     this.list.onmousedown = (event) => {
       if (!this.onDrop) event.preventDefault();
@@ -169,7 +190,7 @@ export class Picker {
     const sorted = scus.toSorted(
       (one, other) =>
         other.contributors.length - one.contributors.length ||
-        (this.#options.alphabet ? one.label.localeCompare(other.label) : one.uid - other.uid),
+        (this.#options.alphabet ? one.label.localeCompare(other.label) : placeOf(one) - placeOf(other)),
     );
     if (this.pattern) return [["Found", this.#found(sorted, this.pattern)]];
     const leading = first?.uids.flatMap((uid) => scus.filter((scu) => scu.uid === uid)) ?? [];

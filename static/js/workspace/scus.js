@@ -6,6 +6,7 @@
  */
 
 import { bothComments, joined, modelOf } from "./contributors.js";
+import { placeOf } from "./picker.js";
 
 /** @typedef {import("./types").Contributor} Contributor */
 /** @typedef {import("./types").Entries} Entries */
@@ -61,6 +62,22 @@ export function moved(scu, contributor, into) {
   if (scu.contributors.length === 1) return merged(scu, into);
   const contributors = including(into.contributors, [contributor]);
   return { ...replaced(scu, contributor, null), ...edited(into, { contributors }) };
+}
+
+/** The SCUs of its weight, as they are listed. @type {(scus: SCU[], scu: SCU) => SCU[]} */
+export const tierOf = (scus, { contributors }) =>
+  scus
+    .filter((each) => each.contributors.length === contributors.length)
+    .sort((one, other) => placeOf(one) - placeOf(other) || one.uid - other.uid);
+
+/**
+ * Put an SCU just above (-1) or below (1) another of its tier.
+ * @type {(tier: SCU[], scu: SCU, beside: SCU, side: number) => Entries}
+ */
+export function reordered(tier, scu, beside, side) {
+  const beyond = tier[tier.findIndex(({ uid }) => uid === beside.uid) + side];
+  if (beyond?.uid === scu.uid || beside.uid === scu.uid) return {};
+  return edited(scu, { place: (placeOf(beside) + (beyond ? placeOf(beyond) : placeOf(beside) + side)) / 2 });
 }
 
 /**

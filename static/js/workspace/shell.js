@@ -27,6 +27,8 @@ let leaving = false;
 /** The key of a finish whose outcome decides whether to go on. */
 let awaited = "";
 let retry = 0;
+/** Whether this item was opened for a correction, after which the work goes on where it was. */
+let detour = false;
 
 /** @type {import("./types").Command[]} */
 const everywhere = [
@@ -54,7 +56,7 @@ const everywhere = [
 function show(next) {
   clearTimeout(retry);
   draft = next;
-  leaving = false;
+  leaving = detour = false;
   awaited = "";
   const { item } = draft;
   countTowards(draft);
@@ -123,6 +125,7 @@ async function goOn(finished) {
   const from = draft;
   clearTimeout(retry);
   leaving = true;
+  if (detour) return history.back();
   const slow = setTimeout(() => frame.say("Fetching the next item…"), SLOW_MS);
   const answer = await supply.nextAfter(from);
   clearTimeout(slow);
@@ -152,7 +155,8 @@ async function goOn(finished) {
 async function open(id, place) {
   history.pushState(null, "", pageAddress(id));
   await revisit(() => location.reload());
-  if (draft.item.id === id) screen.showPlace?.(place);
+  detour = draft.item.id === id;
+  if (detour) screen.showPlace?.(place);
 }
 
 /** Show the item in the address, or else load a page. @param {() => void} otherwise */

@@ -63,6 +63,8 @@ export interface SCU {
   label: string;
   comment: string;
   contributors: Contributor[];
+  /** Among the SCUs of its weight, if it was moved there. */
+  place?: number | null;
 }
 
 /** `tone` is a CSS class; `tag` is set in small type above the start. */

@@ -20,7 +20,7 @@ const QUOTED = 90;
 /**
  * What outlasts a visit to another item: the proposals that were rejected and those that are on
  * record, and for each SCU that the check asked about, whether it was marked then.
- * @type {WeakMap<object, {rejected: Set<string>, recorded: Set<string>, queried: Map<number, boolean>}>}
+ * @type {WeakMap<object, {rejected: Map<string, Proposal>, recorded: Set<string>, queried: Map<number, boolean>}>}
  */
 const memories = new WeakMap();
 
@@ -40,7 +40,7 @@ export class MatchHelp {
   constructor(screen) {
     const { root, draft, peer } = screen;
     this.screen = screen;
-    this.memory = memories.get(draft) ?? { rejected: new Set(), recorded: new Set(), queried: new Map() };
+    this.memory = memories.get(draft) ?? { rejected: new Map(), recorded: new Set(), queried: new Map() };
     memories.set(draft, this.memory);
     this.pane = part(root, "help");
     this.pane.hidden = false;
@@ -171,7 +171,7 @@ export class MatchHelp {
   /** @type {(sentence: Sentence, proposal: Proposal) => void} */
   toggle(sentence, proposal) {
     const restored = this.memory.rejected.delete(idOf(proposal));
-    if (!restored) this.memory.rejected.add(idOf(proposal));
+    if (!restored) this.memory.rejected.set(idOf(proposal), proposal);
     this.goTo(this.open(sentence).length ? this.at : this.nextOpen(this.at + 1));
   }
 
@@ -202,8 +202,9 @@ export class MatchHelp {
 
   /** The proposals that were never accepted, and what came of the check. @returns {Shown[]} */
   shownAtFinish() {
-    const { recorded, queried } = this.memory;
-    const left = this.sentences.flatMap((each) => this.unmarked(each)).filter((each) => !recorded.has(idOf(each)));
+    const { rejected, recorded, queried } = this.memory;
+    const passed = [...rejected.values(), ...this.sentences.flatMap((each) => this.open(each))];
+    const left = passed.filter((each) => !recorded.has(idOf(each)));
     const offered = [...queried.keys()];
     const taken = offered.filter((uid) => queried.get(uid) !== this.screen.marksOf(uid).length > 0);
     queried.clear();
@@ -214,9 +215,8 @@ export class MatchHelp {
   doubts() {
     const { screen, memory } = this;
     if (!this.offer) return [];
-    const rejected = this.sentences.flatMap(({ proposals }) => proposals.filter((each) => this.rejects(each)));
-    const uids = rejected.map(({ uid }) => uid);
-    const { missed, differences } = check(this.offer, screen.matches, uids);
+    const rejected = [...memory.rejected.values()].map(({ uid }) => uid);
+    const { missed, differences } = check(this.offer, screen.matches, rejected);
     for (const uid of [
       ...missed.map((each) => each.uid),
       ...differences.flatMap((d) => [...d.onlyHere, ...d.onlyThere]),

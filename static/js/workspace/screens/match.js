@@ -40,6 +40,8 @@ export class MatchScreen {
   chosen;
   /** Built when they are first asked for. @type {Models | undefined} */
   models;
+  /** Why the assessor was sent here, if they were. */
+  errand = "";
 
   /**
    * @param {HTMLElement} root
@@ -123,6 +125,11 @@ export class MatchScreen {
   showPlace(place) {
     this.peer.select(place);
     this.peer.reveal("selected");
+    const [marked] = using(this.matches, this.selection);
+    if (marked) this.choose(marked.uid);
+    this.root.querySelector(".match.chosen")?.scrollIntoView({ block: "nearest" });
+    this.errand = "Correct the selected sentence; Next takes you back.";
+    this.advise();
   }
 
   focus() {
@@ -280,7 +287,8 @@ export class MatchScreen {
   advise() {
     const { selection } = this;
     const used = asActions(using(this.matches, selection), (uid) => this.choose(uid));
-    if (used.length) this.desk.say("This text is marked as", used);
+    if (this.errand) this.desk.say(this.errand, used);
+    else if (used.length) this.desk.say("This text is marked as", used);
     else if (this.draft.item.locked) this.desk.say("Choose an SCU or some text to see what belongs to it.");
     else if (selection.length && this.help?.offer)
       this.desk.say("Press the number of a likely SCU, click any SCU, or type a word of it and press Enter.");

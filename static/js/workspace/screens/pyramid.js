@@ -64,7 +64,8 @@ export class PyramidScreen {
     this.picker.onBrowse = (uid) => this.destination || this.choose(uid);
     this.picker.onSearch = () => this.showModels();
     this.picker.onLeave = () => this.cancel();
-    this.picker.onDrop = (uid, onto) => this.merge(this.scu(uid), this.scu(onto));
+    this.picker.onDrop = (uid, onto, side) =>
+      side ? this.reorder(this.scu(uid), this.scu(onto), side) : this.merge(this.scu(uid), this.scu(onto));
     this.label = /** @type {HTMLTextAreaElement} */ (part(root, "label"));
     /** @type {(label: string) => import("../types").Entries} */
     const relabelled = (label) => (this.chosen ? edits.edited(this.chosen, { label }) : {});
@@ -102,6 +103,12 @@ export class PyramidScreen {
       { keys: ["Enter", "e"], does: "Edit the chosen SCU's label", run: onChosen(() => this.editLabel()) },
       { name: "comment", keys: ["c"], does: "Comment on it", run: onChosen(annotate) },
       { name: "merge", keys: ["m"], does: "Merge it into another (or drag it there)", run: onChosen(merge) },
+      {
+        keys: ["Alt+ArrowUp", "Alt+ArrowDown"],
+        printed: "Alt+↑ ↓",
+        does: "Move it within its weight (or drag it between two rows)",
+        run: (key) => onChosen((scu) => this.nudge(scu, key === "Alt+ArrowUp" ? -1 : 1))(),
+      },
       { name: "split", keys: ["s"], does: "Split it in two", run: onChosen((scu) => this.split(scu)) },
       { name: "delete", keys: ["Delete"], does: "Delete it", run: onChosen(remove) },
       {
@@ -244,6 +251,20 @@ export class PyramidScreen {
     const shown = this.help?.shownForMerge(scu.uid, into.uid);
     if (this.commit(edits.merged(scu, into), into.uid, shown))
       this.desk.say(`SCU ${scu.uid} is now part of SCU ${into.uid}.`);
+  }
+
+  /** @type {(scu: SCU | undefined, beside: SCU | undefined, side: number) => void} */
+  reorder(scu, beside, side) {
+    if (!scu || !beside) return;
+    const tier = edits.tierOf(this.scus, scu);
+    if (tier.some(({ uid }) => uid === beside.uid)) this.commit(edits.reordered(tier, scu, beside, side), scu.uid);
+    else this.desk.warn("An SCU stays among those of its weight. To merge two, drop one on the middle of the other.");
+  }
+
+  /** @type {(scu: SCU, side: number) => void} */
+  nudge(scu, side) {
+    const tier = edits.tierOf(this.scus, scu);
+    this.reorder(scu, tier[tier.findIndex(({ uid }) => uid === scu.uid) + side], side);
   }
 
   /** @param {SCU} scu */

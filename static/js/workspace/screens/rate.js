@@ -68,6 +68,16 @@ export function mount(root, draft, desk) {
     number.select();
   }
 
+  function finishTyped() {
+    const number = root.querySelector("input[type=number]");
+    const question = asked();
+    if (!(number instanceof HTMLInputElement) || !number.value || !question) return desk.finish();
+    if (!number.reportValidity()) return;
+    const entries = { [keyOf(question)]: number.valueAsNumber };
+    if (unanswered({ ...draft.entries, ...entries }).length) answer(number.valueAsNumber);
+    else desk.finish(draft.entries[keyOf(question)] === number.valueAsNumber ? {} : entries);
+  }
+
   /** @param {number} by */
   function step(by) {
     const current = asked();
@@ -79,6 +89,8 @@ export function mount(root, draft, desk) {
     focus,
     problems: (entries) => unanswered(entries).map(({ title }) => `${title} is not rated.`),
     commands: [
+      // A number that is typed but not yet entered is what the assessor means to finish with.
+      { name: "finish", keys: ["Ctrl+Enter"], anywhere: true, run: finishTyped },
       {
         printed: "0–9",
         does: "Answer; the last answer finishes the item",

@@ -17,7 +17,7 @@ from tests.assessment.judging.workspace.acting import (
     stored,
 )
 from tests.browser import assert_accessible
-from tests.cast import FACTS, assign, build_pyramid, match_peer
+from tests.cast import FACTS, assign, build_pyramid, edit, match_peer
 
 pytestmark = pytest.mark.browser
 
@@ -131,3 +131,20 @@ def test_a_reviewer_sends_a_pyramid_back_and_its_builder_sees_why(
     press(page, "Control+Enter")
     expect(page.get_by_role("heading", name="My work")).to_be_visible()
     expect(open_item(visit, pyramid).get_by_text("sent this back: Split SCU 2.")).to_be_visible()
+
+
+def test_scus_are_reordered_within_their_tier_by_key_and_by_dragging(visit, case, assessor):
+    building = assign(Kind.PYRAMID, case, assessor)
+    words = {"parts": [{"start": 0, "end": 3}]}
+    edit(building, {f"scu:{n}": {"label": f"Fact {n}", "contributors": [words]} for n in (1, 2, 3)})
+    page = open_item(visit, building)
+    listed = page.locator(".scus .uid")
+    pick(page, "Fact 3")
+    press(page, "Alt+ArrowUp", "Alt+ArrowUp", "Alt+ArrowUp")
+    expect(listed).to_have_text(["3", "1", "2"])
+    page.locator("#scu-2").drag_to(page.locator("#scu-1"), target_position={"x": 50, "y": 2})
+    expect(listed).to_have_text(["3", "2", "1"])
+    saved(page, building)
+    edit(building, finish=True)
+    page = open_item(visit, assign(Kind.MATCH, case, assessor, "1"))
+    expect(page.locator(".scus .uid")).to_have_text(["3", "2", "1", "0"])

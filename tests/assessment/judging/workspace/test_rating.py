@@ -71,6 +71,9 @@ def test_scales_of_ten_and_a_hundred_points_are_answered_by_keyboard(visit, camp
     press(page, "Control+a", *"73", "Enter")
     shows(page, ratings[1])
     assert saved(page, ratings[0]) == {"answer:ten": 10, "answer:hundred": 73}
+    press(page, "5", *"40", "Control+Enter")
+    shows(page, ratings[2])
+    assert saved(page, ratings[1]) == {"answer:ten": 5, "answer:hundred": 40}
 
 
 def test_the_tools_are_at_hand_from_the_keyboard(visit, campaign, assessor):

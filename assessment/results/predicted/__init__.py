@@ -1,0 +1,1 @@
+"""Scoring runs against the finished pyramids with no assessor."""

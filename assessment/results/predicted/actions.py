@@ -1,0 +1,48 @@
+"""Turning `pyramid-auto` on, and adding a run that no assessor will see."""
+
+from django.db import transaction
+
+from assessment.campaigns.access import Access
+from assessment.campaigns.models import Campaign, Case, Peer
+from assessment.campaigns.setup import lock_campaign
+from assessment.campaigns.submission import runs
+from assessment.judging.material.editing import save_peer
+from assessment.results import refresh
+from scoring.errors import InputError
+from scoring.formats.files import File
+
+UNJUDGED = 100
+"""The last priority, which the plan passes over."""
+
+
+def switch(campaign: Campaign, enabled: bool) -> None:
+    _store_choice(campaign, enabled)
+    refresh.refresh(campaign)
+
+
+def add_run(access: Access, code: str, file: File) -> tuple[Peer, list[str]]:
+    """The new peer, and which of its summaries were cut. This turns the metric on."""
+    campaign = access.campaign
+    if campaign.protocol.judged_priorities >= UNJUDGED:
+        raise InputError("The plan has runs of every priority judged. Lower that number first.")
+    checked = runs.check_run(access, file)
+    with transaction.atomic():
+        lock_campaign(campaign)
+        _store_choice(campaign, True)
+        peer = save_peer(Peer(campaign=campaign), code=code, priority=UNJUDGED)
+        summaries = runs.summaries_of(campaign, checked)
+        for summary in summaries:
+            summary.peer = peer
+        peer.summaries.bulk_create(summaries)
+        Case.touch(campaign=campaign)
+    refresh.refresh(campaign)
+    return peer, checked.cuts
+
+
+def _store_choice(campaign: Campaign, enabled: bool) -> None:
+    if campaign.archived:
+        raise InputError("This campaign is archived.")
+    if enabled and not campaign.protocol.pyramids:
+        raise InputError("This campaign's protocol has no pyramids to score against.")
+    campaign.pyramid_auto = enabled
+    campaign.save(update_fields=["pyramid_auto"])
