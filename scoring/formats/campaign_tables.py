@@ -6,6 +6,7 @@ from functools import lru_cache
 from sys import intern
 
 from scoring.formats.evaluation import Rating, Target, Topic
+from scoring.formats.names import metric_name
 from scoring.formats.news import Document, written_date
 from scoring.formats.tables import SYNONYMS, Layout, Row, Table
 
@@ -65,7 +66,7 @@ def topic_of(row: Row) -> Topic:
 def rating_of(row: Row) -> Rating | None:
     """None for a row without a value. `Overall quality` becomes the metric `overall-quality`."""
     target, peer = target_and_peer(row)
-    metric = re.sub(r"[\s_]+", "-", row.name("question").lower())
+    metric = re.sub(r"[\s_]+", "-", metric_name(row.name("question")))
     value = row.number("value")
     if value is None:
         return None

@@ -36,6 +36,10 @@ def _tidy(name: str) -> str:
     return normalize("NFC", name.strip())
 
 
+def metric_name(name: str) -> str:
+    return normalize("NFKC", name).lower()
+
+
 class Spellings:
     """Notices ids that differ only in case, width or a final stop, and would count as two."""
 

@@ -39,7 +39,7 @@ def score_of(row: Row) -> Score | None:
     """None for a row without a value: unjudged is missing, never zero."""
     topic, label, words, peer = row.summary()
     kind = stated_kind(row) or usual_kind(peer, topic)
-    metric, value = intern(row.name("metric").lower()), row.number("value")
+    metric, value = intern(names.metric_name(row.name("metric"))), row.number("value")
     if value is None:
         return None
     model = names.peer_id(row.text("model"), topic) if "model" in row.cells else ""

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from django.db.models import Count, Exists, F, OuterRef, Q
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from assessment.campaigns.material import model_summaries
-from assessment.campaigns.models import Campaign
+from assessment.campaigns.models import Campaign, Summary
 from assessment.judging import versions
 from assessment.judging.models import Kind, Purpose, Status
 from assessment.judging.oversight.planning import staff
@@ -37,12 +37,15 @@ def unassigned(campaign: Campaign) -> dict[str, int]:
     work = live_assignments().filter(purpose=Purpose.REGULAR)
     cases = cases_in_use(campaign).order_by()
     archived = campaign.cases.filter(document_set__topic__archived=True)
-    summaries = (
-        judged_summaries(protocol).filter(peer__campaign=campaign).exclude(case__in=archived)
-    )
+    judged = judged_summaries(protocol).exclude(case__in=archived)
 
     def lacking(kind: Kind, subject: str) -> Q:
         return ~Q(Exists(work.filter(kind=kind, **{subject: OuterRef("pk")})))
+
+    def without(kind: Kind) -> QuerySet[Summary]:
+        # The ids come from indexes alone, so that no assigned summary's text is read.
+        ids = Summary.with_staged.filter(lacking(kind, "summary"), peer__campaign=campaign)
+        return judged.filter(pk__in=ids.values("pk"))
 
     counts: dict[str, int] = {}
     if protocol.develop_topics:
@@ -58,20 +61,19 @@ def unassigned(campaign: Campaign) -> dict[str, int]:
         counts[Kind.PYRAMID] = unbuilt.filter(lacking(Kind.PYRAMID, "case")).count()
         if protocol.review_pyramids:
             counts[Kind.REVIEW] = cases.filter(lacking(Kind.REVIEW, "case")).count()
-        unmatched = summaries.filter(lacking(Kind.MATCH, "summary"), is_model=False)
-        counts[Kind.MATCH] = unmatched.count()
+        counts[Kind.MATCH] = without(Kind.MATCH).filter(is_model=False).count()
     if protocol.grading:
         segmenting = work.filter(campaign=campaign, kind=Kind.SEGMENT)
         # Cases whose models are being written are planned when the last is finished.
         writing = work.filter(campaign=campaign, kind=Kind.WRITE).exclude(status=Status.DONE)
-        models = summaries.filter(is_model=True).exclude(case__in=writing.values("case"))
+        models = judged.filter(peer__campaign=campaign, is_model=True)
+        models = models.exclude(case__in=writing.values("case"))
         modelled = models.exclude(case__in=segmenting.values("case"))
         counts[Kind.SEGMENT] = modelled.values("case").distinct().count()
-        peers = summaries.filter(case__in=models.values("case"))
+        peers = without(Kind.GRADE).filter(case__in=models.values("case"))
         peers = peers.exclude(pk__in=segmenting.values("summary"))
         # One of each case's summaries will be its model.
-        ungraded = peers.filter(lacking(Kind.GRADE, "summary")).count()
-        counts[Kind.GRADE] = ungraded - counts[Kind.SEGMENT]
+        counts[Kind.GRADE] = peers.count() - counts[Kind.SEGMENT]
     if protocol.questions:
-        counts[Kind.RATE] = summaries.filter(lacking(Kind.RATE, "summary")).count()
+        counts[Kind.RATE] = without(Kind.RATE).count()
     return {str(kind): count for kind, count in counts.items() if count}

@@ -10,6 +10,7 @@ from scoring.formats.files import File, stem
 from scoring.formats.importing.findings import Findings, Found, SummaryCopy
 from scoring.formats.news import Document
 from scoring.formats.score_table import SCORE_TABLE, score_of, stated_kind
+from scoring.formats.sheets import sheets
 from scoring.formats.tables import (
     Layout,
     Row,
@@ -50,7 +51,16 @@ def take_tables(file: File, found: Findings) -> bool:
     for grid in grids.values():
         with found.problems.caught():
             _take_grid(grid, found)
-    return bool(usable or grids)
+    if taken := {table.title for table in (*usable, *(grid.table for grid in grids.values()))}:
+        _note_other_sheets(file, taken, found)
+    return bool(taken)
+
+
+def _note_other_sheets(file: File, taken: set[str], found: Findings) -> None:
+    for sheet in sheets(file, found.limits) if all(taken) else ():
+        if sheet.title not in taken and any(any(cells) for _, cells in sheet.lines()):
+            reason = "sheets whose headings are those of no table"
+            found.report.pass_over(reason, f"{file.name}, sheet {sheet.title}")
 
 
 def why_no_table(file: File, found: Findings) -> InputError:

@@ -1,9 +1,12 @@
+import io
 import json
 
+import openpyxl
 import pytest
 
 from scoring.errors import InputError
 from scoring.formats.evaluation import Topic
+from scoring.formats.files import File
 from scoring.formats.importing import read_evaluation
 from scoring.formats.score_table import read_scores
 from tests.scoring.formats.packing import text_file, workbook
@@ -133,3 +136,22 @@ def test_a_row_of_averages_is_no_topic():
 def test_a_header_alone_is_refused_for_having_no_rows():
     with pytest.raises(InputError, match="no rows under its header"):
         read("topic,bart,lead\n\n")
+
+
+def test_each_sheet_of_a_workbook_is_taken_or_named():
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    judged = [["id", "BART", "BART+"], ["fire", 0.5, 0.25]]
+    for title, rows in {"Outputs": OUTPUTS, "Judge": judged, "Plans": [["When", "Who"]]}.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(stream)
+    got = read_evaluation([File("study.xlsx", stream.getvalue())])
+    assert values(got.scores) == {("fire", "BART", "judge"): 0.5, ("fire", "BART+", "judge"): 0.25}
+    unread = got.report.passed_over["sheets whose headings are those of no table"]
+    assert unread == ["study.xlsx, sheet Plans"]
+
+
+def test_a_question_is_the_same_however_its_accent_is_stored():
+    got = read("topic,peer,question,value\nt,a,Clart\u00e9,1\nt,b,clarte\u0301,2\n")
+    assert {rating.metric for rating in got.ratings} == {"clarté"}
