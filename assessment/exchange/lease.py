@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import Model, Q, QuerySet
 from django.db.models.functions import Now
 
@@ -20,6 +20,7 @@ from assessment.results.models import ScoreSheet
 from scoring.errors import InputError
 
 LEASE = timedelta(seconds=10)
+LONGEST_PAUSE_SECONDS = 0.1
 STAGED_SCORES = "staged"
 """The scorer's name on sheets of outside scores until they are published."""
 
@@ -44,7 +45,11 @@ class Lease:
         with transaction.atomic():
             if not self.intake.update(lease_until=Now() + LEASE):
                 raise InputError("Another import into this campaign took over. Run this one again.")
+            began = time.monotonic()
             yield
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            # The saves that queued up behind the write lock get as long as this step took.
+            time.sleep(min(time.monotonic() - began, LONGEST_PAUSE_SECONDS))
 
     def renew(self) -> None:
         """For long stretches without a step. Cheap to call often."""
@@ -85,8 +90,6 @@ class Lease:
         for ids in rows.in_groups(list(doomed.values_list("pk", flat=True)), 100):
             with self.step():
                 doomed.model._base_manager.filter(pk__in=ids).delete()
-            # Deleting is all inside the transaction, so assessors need a gap to save in.
-            time.sleep(0.02)
 
 
 def check_slug(slug: str) -> None:
