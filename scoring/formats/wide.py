@@ -104,7 +104,8 @@ class Grid:
         if self.texts or (has_value and (len(self.table.others) > 1 or not self.has("peer"))):
             return False
         names_both = self.has("peer") and self.has("metric")
-        return bool(self.numbers) and not names_both and not self.has("title")
+        has_prose = self.has("title") or self.has("source")
+        return bool(self.numbers) and not (names_both or has_prose)
 
     def summaries(self, own_peer: str = "") -> Stacked:
         """A column such as `prediction` is by `own_peer`, or by the one that the file names."""

@@ -8,6 +8,7 @@ from scoring.errors import InputError
 from scoring.formats.evaluation import Topic
 from scoring.formats.files import File
 from scoring.formats.importing import read_evaluation
+from scoring.formats.importing.findings import Writer
 from scoring.formats.score_table import read_scores
 from tests.scoring.formats.packing import text_file, workbook
 
@@ -155,3 +156,8 @@ def test_each_sheet_of_a_workbook_is_taken_or_named():
 def test_a_question_is_the_same_however_its_accent_is_stored():
     got = read("topic,peer,question,value\nt,a,Clart\u00e9,1\nt,b,clarte\u0301,2\n")
     assert {rating.metric for rating in got.ratings} == {"clarté"}
+
+
+def test_a_run_with_a_column_of_numbers_stays_a_run():
+    got = read("topic,text,length\nferry,The ferry sank.,3\n", writer=Writer("bart"))
+    assert ([summary.text for summary in got.summaries], got.scores) == (["The ferry sank."], [])
