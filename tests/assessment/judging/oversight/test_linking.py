@@ -9,6 +9,7 @@ from assessment.judging.oversight.planning.planner import plan, set_options
 from scoring.errors import InputError
 from scoring.formats.files import File
 from tests import cast
+from tests.browser import assert_accessible
 
 SUMMARIES = File(
     "summaries.csv",
@@ -67,3 +68,11 @@ def test_nobody_comes_to_judge_an_item_twice(db, begun):
     else:
         linking.link(named["A"], judge)
         assert list(item.values_list("assessor", "status")) == [(judge.pk, "done")]
+
+
+@pytest.mark.browser
+def test_the_page_for_linking_is_accessible(visit, owner):
+    imported(preset="duc2001")
+    page = visit(owner, "/c/news/plan/accounts/")
+    page.get_by_label("Assessor A is").select_option(index=1)
+    assert_accessible(page)
