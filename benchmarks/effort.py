@@ -154,11 +154,11 @@ def _counted(steps: Sequence[Step], rule: Rule) -> Counter[str]:
 
 
 def in_turn(
-    pyramid: Pyramid, peers: Sequence[Annotation], networks: Networks | None = None
+    pyramid: Pyramid, peers: Sequence[Annotation], rule: Rule, networks: Networks | None = None
 ) -> Iterator[Replay]:
     """Each peer learns from those before it as the workspace stores them, not as NIST did."""
     judged: list[Annotation] = []
     for peer in peers:
         replay = Replay(Matcher(pyramid, list(judged), networks=networks), peer)
-        judged.append(replay.entered(replay.steps(STATED)))
+        judged.append(replay.entered(replay.steps(rule)))
         yield replay

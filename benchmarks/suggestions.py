@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -111,12 +112,21 @@ def _calibration(name: str, chances: Floats, truths: Floats) -> Column:
 def effort(sets: Sequence[JudgedSet], networks: Networks) -> Column:
     """All peers of each set, in a random order, starting with none judged."""
     shuffler = random.Random(0)
-    replays: list[Replay] = []
-    for _, pyramid, peers in sets:
-        order = shuffler.sample(list(peers.values()), len(peers))
-        replays += in_turn(pyramid, order, networks)
+    orders = [shuffler.sample(list(each.peers.values()), len(each.peers)) for each in sets]
+
+    @cache
+    def replayed(least_overlap: float, one_click_candidates: bool) -> list[Replay]:
+        """Only these parts of a rule change which spans are entered, and so learnt from."""
+        rule = Rule(least_overlap=least_overlap, one_click_candidates=one_click_candidates)
+        return [
+            replay
+            for each, order in zip(sets, orders, strict=True)
+            for replay in in_turn(each.pyramid, order, rule, networks)
+        ]
+
     column = {}
     for name, rule in RULES.items():
+        replays = replayed(rule.least_overlap, rule.one_click_candidates)
         plain: Counter[str] = sum((replay.without_help(rule) for replay in replays), Counter())
         helped: Counter[str] = sum((replay.with_help(rule) for replay in replays), Counter())
         if rule is STATED:
@@ -124,7 +134,7 @@ def effort(sets: Sequence[JudgedSet], networks: Networks) -> Column:
                 kinds = ", ".join(f"{count:,} {kind}" for kind, count in sorted(actions.items()))
                 column[title] = f"{actions.total():,} ({kinds})"
         column[f"Ratio, {name}"] = f"{helped.total() / plain.total():.3f}"
-    return column | _slips(replays, shuffler)
+    return column | _slips(replayed(STATED.least_overlap, STATED.one_click_candidates), shuffler)
 
 
 def _slips(replays: Sequence[Replay], shuffler: random.Random) -> Column:

@@ -26,6 +26,9 @@ export function say(text, actions = [], tone = "") {
 /** @type {(text: string, actions?: Action[]) => void} */
 export const warn = (text, actions) => say(text, actions, "warning");
 
+/** Whether the footer holds no warning and no offer, so that late news may replace it. */
+export const idle = () => !find("#message[data-tone=warning], #message button");
+
 /** @param {boolean} hidden */
 export function blind(hidden) {
   blinded = hidden;

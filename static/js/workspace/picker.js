@@ -2,6 +2,7 @@
 
 import { button, el, fill, plural, reconcile } from "./dom.js";
 import { keyOf } from "./keys.js";
+import { AFTER_PAINT_MS } from "./server.js";
 import { anyOf, wording } from "./spans.js";
 
 /** @typedef {import("./types").SCU} SCU */
@@ -13,6 +14,8 @@ import { anyOf, wording } from "./spans.js";
  * @property {{title: string, uids: number[]}} [first] SCUs that go above the tiers.
  * @property {string} [other] The label of a last row, whose number is 0.
  */
+
+const FIRST_ROWS = 30;
 
 /** @type {(scu: SCU) => number} */
 export const placeOf = ({ place, uid }) => place ?? uid;
@@ -90,8 +93,11 @@ export class Picker {
 
   /** @param {Listing} listing */
   show(listing) {
+    const opening = !this.#nodes.size && listing.scus.length > FIRST_ROWS;
     this.#listing = listing;
-    this.#draw();
+    // Laying out rows below the fold would be most of the wait for an item.
+    this.#draw(opening ? FIRST_ROWS : Infinity);
+    if (opening) setTimeout(() => this.#draw(), AFTER_PAINT_MS);
   }
 
   /** Empty the filter, for the next `show`. */
@@ -223,7 +229,7 @@ export class Picker {
     return [...new Set(tests.flatMap((test) => scus.filter(test)))];
   }
 
-  #draw() {
+  #draw(room = Infinity) {
     const { other, chosen, scus } = this.#listing;
     const groups = this.#groups().filter(([, members]) => members.length);
     this.none.textContent = groups.length ? "" : scus.length ? "No SCU has these words." : "There is no SCU yet.";
@@ -236,10 +242,9 @@ export class Picker {
     if (this.pattern) this.#active ??= number ? this.#order.find((uid) => uid === +number) : best;
     const sections = groups.map(([title, members]) => {
       const section = this.#node(title, "", () => el("div", { role: "group", "aria-label": title }));
-      reconcile(
-        section,
-        members.map((scu) => this.#row(scu)),
-      );
+      const rows = members.slice(0, room).map((scu) => this.#row(scu));
+      room -= rows.length;
+      reconcile(section, rows);
       section.classList.toggle("tier", title.startsWith("Weight"));
       return section;
     });

@@ -12,6 +12,8 @@ const CONFIRMED_AT = "mastaba:confirmed-at";
 
 /** Why nothing gets through just now. @type {Obstacle} */
 export let obstacle = "";
+/** What the server says about it, such as that its disk is full. */
+export let cause = "";
 let busy = false;
 let errors = 0;
 let timer = 0;
@@ -68,7 +70,8 @@ function sendable() {
 async function send(change) {
   const answer = await request(itemAddress(change.item, "changes/"), { key: change.key, ...change.body });
   const { status, data } = answer;
-  setObstacle(status === UNREACHABLE ? "offline" : status === SIGNED_OUT ? "signed-out" : "");
+  if (status === UNREACHABLE) setObstacle("offline", String(data?.detail ?? ""));
+  else setObstacle(status === SIGNED_OUT ? "signed-out" : "");
   errors = status === 500 ? errors + 1 : 0;
   if (obstacle || (errors && errors < ATTEMPTS_ON_ERROR)) return false;
   if (status === 200) {
@@ -85,8 +88,9 @@ async function send(change) {
 }
 
 /** @param {Obstacle} found */
-function setObstacle(found) {
-  if (found === obstacle) return;
+function setObstacle(found, said = "") {
+  if (found === obstacle && said === cause) return;
   obstacle = found;
+  cause = said;
   outbox.announce("change");
 }

@@ -51,8 +51,8 @@ async function exchange(address, body, patience) {
     });
     const { status } = response;
     if (status === 200 || status === 409) return { status, data: await response.json() };
-    if (status > 500 || status === 408 || status === 429) return { status: UNREACHABLE, data: null };
-    return { status, data: await response.json().catch(() => null) };
+    const passing = status > 500 || status === 408 || status === 429;
+    return { status: passing ? UNREACHABLE : status, data: await response.json().catch(() => null) };
   } catch {
     return { status: UNREACHABLE, data: null };
   }
@@ -60,7 +60,7 @@ async function exchange(address, body, patience) {
 
 /** @param {Answer} answer */
 export function whyNot({ status, data }) {
-  if (status === UNREACHABLE) return "The server cannot be reached.";
+  if (status === UNREACHABLE) return String(data?.detail ?? "The server cannot be reached.");
   if (status === SIGNED_OUT) return "You are signed out.";
   if (status === 404) return "This task is no longer yours.";
   return String(data?.detail ?? `The server answered with error ${status}.`);

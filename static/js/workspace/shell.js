@@ -66,7 +66,8 @@ function show(next) {
   screen = NO_SCREEN;
   if (Object.keys(item.context).length) {
     fill(root, template(`screen-${item.kind}`));
-    screen = draft.kind.mount(root, draft, { say: frame.say, warn: frame.warn, blind: frame.blind, finish, open });
+    const { say, warn, idle, blind } = frame;
+    screen = draft.kind.mount(root, draft, { say, warn, idle, blind, finish, open });
   } else {
     fill(root, el("p", { className: "empty" }, "This task opens when the work that it needs is finished."));
   }

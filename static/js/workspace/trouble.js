@@ -3,7 +3,7 @@
 import { ask, button, el, fill, find, plural } from "./dom.js";
 import { differing, inWords, loadKind } from "./entries.js";
 import * as outbox from "./outbox.js";
-import { obstacle, startSending } from "./sender.js";
+import { cause, obstacle, startSending } from "./sender.js";
 import { itemAddress, pageAddress, request, SIGNED_OUT, start, UNREACHABLE } from "./server.js";
 
 /** @typedef {import("./types").Change} Change */
@@ -27,12 +27,18 @@ function render() {
   if (badge.textContent !== text) badge.textContent = text;
   badge.dataset.state = state;
 
-  const notices = JSON.stringify([obstacle === "signed-out", outbox.unstored.size > 0, stuck.map(({ key }) => key)]);
+  const notices = JSON.stringify([
+    cause,
+    obstacle === "signed-out",
+    outbox.unstored.size > 0,
+    stuck.map(({ key }) => key),
+  ]);
   if (notices === noticesShown) return;
   noticesShown = notices;
   const signIn = `${start.signIn}?next=${encodeURIComponent(location.pathname)}`;
   fill(
     find("#trouble"),
+    Boolean(cause) && notice(`${cause} Your changes wait in this browser. If this lasts, tell the organizer.`),
     obstacle === "signed-out" &&
       notice("You are signed out. Your changes wait in this browser. ", el("a", { href: signIn }, "Sign in again")),
     outbox.unstored.size > 0 &&

@@ -132,6 +132,8 @@ export interface Desk {
   /** Say in the footer what to do next. */
   say(text: string, actions?: Action[]): void;
   warn(text: string, actions?: Action[]): void;
+  /** Whether the footer may be overwritten by something that the assessor did not cause. */
+  idle(): boolean;
   /** Finish and go on, with these last entries. */
   finish(entries?: Entries): void;
   /** Put the topic and the documents out of view, or back. */

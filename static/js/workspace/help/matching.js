@@ -109,7 +109,7 @@ export class MatchHelp {
     }
     this.pane.dataset.state = this.failed ? "failed" : old.length ? "refreshed" : "ready";
     this.draw();
-    screen.advise();
+    if (screen.desk.idle()) screen.advise();
   }
 
   /** @param {Proposal} proposal */

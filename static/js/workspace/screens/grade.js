@@ -77,7 +77,7 @@ class GradeScreen {
 
   async fetchHints() {
     this.hints = (await soonest(this.draft.item))?.units ?? [];
-    if (this.root.isConnected && this.hinted.length) this.render();
+    if (this.root.isConnected && this.hinted.length && this.desk.idle()) this.render();
   }
 
   get hinted() {

@@ -212,3 +212,13 @@ def test_home_counts_a_finish_that_is_confirmed_while_home_loads(visit, case, as
     page.route("**/next/", once_the_finish_is_sent)
     press(page, "3")
     expect(page.get_by_text("All your work is done")).to_be_visible()
+
+
+def test_the_servers_reason_for_not_saving_is_shown_until_it_saves(visit, ratings):
+    page = open_item(visit, ratings[0])
+    page.route("**/changes/", lambda route: route.fulfill(status=507, json={"detail": "No room."}))
+    press(page, "3")
+    expect(page.locator("#trouble")).to_contain_text("No room. Your changes wait")
+    page.unroute("**/changes/")
+    assert len(saved(page, ratings[0])) == 1
+    expect(page.locator("#trouble")).to_be_empty()
