@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/mastaba serve --demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 # Linters and type checkers. The JavaScript ones need Node.
 check: .venv/installed-dev node_modules

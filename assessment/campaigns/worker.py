@@ -1,8 +1,8 @@
 """The Celery side of jobs."""
 
 import logging
+import os
 import signal
-import sys
 import threading
 import warnings
 from contextlib import suppress
@@ -30,11 +30,19 @@ def work() -> None:
     # Celery warns about root because of pickled messages, which it is not set to accept.
     warnings.simplefilter("ignore", SecurityWarning)
     # Until Celery sets its own handler.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    threading.Thread(target=_sweep, daemon=True).start()
+    signal.signal(signal.SIGTERM, lambda *_: _stopping.set())
+    for companion in (_sweep, _exit_when_stopped):
+        threading.Thread(target=companion, daemon=True).start()
     app.Worker(pool_cls="solo", concurrency=1, quiet=True, without_heartbeat=True).start()
     _stopping.set()
     _working.acquire()
+
+
+def _exit_when_stopped() -> None:
+    """Celery can miss a request to stop that comes while it starts."""
+    _stopping.wait()
+    _working.acquire()
+    os._exit(0)
 
 
 def run_jobs() -> None:

@@ -112,7 +112,7 @@ def save(assignment: Assignment, person: Person, edit: Edit) -> Receipt:
             assignment.status = Status.DONE
             assignment.finished_at = assignment.finished_at or timezone.now()
             task.finish(assignment, entries, person)
-        if was_done or not problems:
+        if assignment.case_id and (was_done or not problems):
             _touch(assignment.case_id)
     assignment.active_seconds += edit.seconds
     history.record(
@@ -163,7 +163,7 @@ def _changes_with_key(assignment: Assignment, key: uuid.UUID) -> QuerySet[Change
 
 
 @prepared_update
-def _touch(case: int | None) -> Update:
+def _touch(case: int) -> Update:
     """`Case.touch`, compiled once."""
     return Case.with_staged.filter(pk=case), {"revision": F("revision") + 1}
 

@@ -100,6 +100,8 @@ def test_behind_tls_the_deployment_check_is_clean_and_the_log_holds_no_secret(on
 
 def test_the_compose_file_is_valid_only_with_a_password_of_your_own(tmp_path):
     compose = [needs.program("docker-compose"), "-f", needs.ROOT / "docker-compose.yml"]
+    version = subprocess.check_output([compose[0], "version", "--short"], text=True)
+    needs.need(not version.startswith("1."), "docker-compose is older than version 2")
     command = [*compose, "--project-directory", tmp_path, "config"]
     options = {"capture_output": True, "text": True, "env": {"PATH": os.environ["PATH"]}}
     (tmp_path / ".env").write_text("")
