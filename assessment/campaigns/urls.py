@@ -7,6 +7,7 @@ from assessment.campaigns.api import reference
 from assessment.campaigns.pages import home, invitations, people, questions, settings
 
 pages = [
+    path("", home.entrance, name="campaign"),
     path("settings/", settings.general, name="settings"),
     path("settings/archive/", settings.archive, name="archive-campaign"),
     path("settings/protocol/", settings.protocol, name="protocol"),

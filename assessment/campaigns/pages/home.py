@@ -13,7 +13,7 @@ from django.urls import reverse
 from assessment.accounts.authentication import signed_in
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns import setup
-from assessment.campaigns.access import campaigns_of
+from assessment.campaigns.access import Access, campaign_page, campaigns_of
 from assessment.campaigns.models import Campaign, Role
 from assessment.campaigns.protocol import PRESETS
 
@@ -65,6 +65,11 @@ def home(request: HttpRequest) -> HttpResponse:
             archived.append(entry)
     context = {"current": current, "archived": archived, "may_create": setup.may_create(person)}
     return render(request, "campaigns/home.html", context)
+
+
+@campaign_page(*Role)
+def entrance(request: HttpRequest, access: Access) -> HttpResponse:
+    return redirect(first_page(access.campaign, access.roles))
 
 
 def create(request: HttpRequest) -> HttpResponse:
