@@ -46,15 +46,27 @@ def _for_matching(assignment: Assignment, selection: tuple[Part, ...]) -> Offer:
         sentences = [each | {"proposals": [], "earlier": None} for each in sentences]
         expected = []
     else:
-        guesses = matcher.predict(annotation.text).in_summary()
-        expected = [guess for guess in guesses if guess.probability >= LIKELY_MISSED]
+        expected = _expected(matcher.predict(annotation.text), helps)
     if not assignment.prefilled and any(each["earlier"] for each in sentences):
         Assignment.objects.filter(pk=assignment.pk).update(prefilled=True)
     return {
         "version": annotation.pyramid.version,
         "sentences": sentences,
-        "expected": [_guess(each) for each in sorted(expected, key=lambda g: -g.probability)],
+        "expected": [_guess(each) for each in expected],
     }
+
+
+def _expected(
+    prediction: suggestions.Prediction, helps: list[suggestions.SentenceHelp]
+) -> list[suggestions.Guess]:
+    """The SCUs that the check asks about, the likeliest first. Spans are slow, and mostly known."""
+    presence = prediction.presence
+    uids = sorted((u for u in presence if presence[u] >= LIKELY_MISSED), key=lambda u: -presence[u])
+    guesses = sorted((g for each in helps for g in each.candidates), key=lambda g: g.probability)
+    best = {guess.uid: guess for guess in guesses}
+    if not best.keys() >= set(uids):
+        best = {guess.uid: guess for guess in prediction.in_summary()}
+    return [best[uid] for uid in uids]
 
 
 def _sentence(
