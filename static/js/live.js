@@ -3,6 +3,11 @@
  * When the page no longer has that part, whatever it waited for has ended, and the page reloads.
  */
 
+// A reload would cancel a click on a link. A download also starts like that, but the page stays.
+const LEAVING_MS = 5000;
+let leftAt = -LEAVING_MS;
+addEventListener("beforeunload", () => (leftAt = performance.now()));
+
 customElements.define("live-part", class extends HTMLElement {
   timer = 0;
 
@@ -17,7 +22,7 @@ customElements.define("live-part", class extends HTMLElement {
   async refresh() {
     const page = document.hidden ? null : await currentPage();
     const fresh = page?.getElementById(this.id);
-    if (page && !fresh) return location.reload();
+    if (page && !fresh && performance.now() > leftAt + LEAVING_MS) return location.reload();
     if (fresh) update(this, fresh);
     if (this.isConnected) this.connectedCallback();
   }
