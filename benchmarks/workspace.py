@@ -27,12 +27,14 @@ PAUSE_MS = 250
 STOPWATCH = """moves => {
     const item = () => document.querySelector("#screen").dataset.item;
     const before = item();
-    window.painted = new Promise((resolve) => addEventListener("keydown", function start(event) {
+    const waiting = () => moves && item() === before && !document.querySelector("dialog[open]");
+    window.painted = new Promise((done, fail) => addEventListener("keydown", function start(event) {
+        setTimeout(() => fail(new Error(document.querySelector("footer").innerText)), 10000);
         if (event.key === "Control" || event.key === "Shift") return;
         removeEventListener("keydown", start, true);
         const afterPaint = new MessageChannel();
-        afterPaint.port1.onmessage = () => resolve(performance.now() - event.timeStamp);
-        const frame = () => moves && item() === before
+        afterPaint.port1.onmessage = () => done(performance.now() - event.timeStamp);
+        const frame = () => waiting()
             ? requestAnimationFrame(frame) : afterPaint.port2.postMessage(0);
         requestAnimationFrame(frame);
     }, true));
@@ -114,7 +116,12 @@ class Session:
         self.page.evaluate(STOPWATCH, moves)
         before = self.cpu_ms()
         self.press(key)
-        self.times[name].append((self.page.evaluate("painted"), self.cpu_ms() - before))
+        taken = self.page.evaluate("painted"), self.cpu_ms() - before
+        if moves and self.page.locator("dialog[open]").count():
+            # The check for slips has a question, and its answer is what finishes the item.
+            self.time(name, "Enter", moves)
+        else:
+            self.times[name].append(taken)
 
     def match(self) -> None:
         for peer in range(PEERS - 1):
