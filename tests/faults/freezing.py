@@ -1,6 +1,5 @@
 """The real scoring job, which on its first attempt suspends its worker before storing anything."""
 
-import os
 import signal
 from unittest.mock import patch
 
@@ -12,7 +11,8 @@ def score_case(job):
 
     def frozen():
         if job.attempts == 1:
-            os.kill(os.getpid(), signal.SIGSTOP)
+            # To this very thread: one sent to the process lets it run on into the transaction.
+            signal.raise_signal(signal.SIGSTOP)
         return atomic()
 
     with patch.object(refresh, "transaction", atomic=frozen):
