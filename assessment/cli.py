@@ -9,6 +9,7 @@ from importlib import import_module
 from scoring.errors import InputError
 
 FILE_COMMANDS = ("rouge", "pyramid", "coverage", "compare", "suggest", "summarize")
+BACKGROUND_COMMANDS = ("worker", "import", "score")
 USAGE = """\
 usage: mastaba COMMAND ...
 
@@ -58,6 +59,9 @@ def _run(command: str, arguments: list[str]) -> None:
     elif command in FILE_COMMANDS:
         import_module(f"scoring.commands.{command}").main(arguments)
     else:
+        if command in BACKGROUND_COMMANDS:
+            # Assessors come first for the CPU.
+            os.nice(10)
         if command == "serve" and "--demo" in arguments:
             os.environ["MASTABA_DEMO"] = "true"
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assessment.config.settings")

@@ -47,8 +47,8 @@ class Lease:
                 raise InputError("Another import into this campaign took over. Run this one again.")
             began = time.monotonic()
             yield
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            # The saves that queued up behind the write lock get as long as this step took.
+        if not connection.in_atomic_block:
+            # The saves that queued up behind this step get as long as it took.
             time.sleep(min(time.monotonic() - began, LONGEST_PAUSE_SECONDS))
 
     def renew(self) -> None:

@@ -1,14 +1,11 @@
 """mastaba worker"""
 
-import os
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from assessment.campaigns import worker
 from assessment.config.commands import DatabaseCommand
 from assessment.operations.supervision import die_with_parent
-
-NICENESS = 10
 
 
 class Command(DatabaseCommand):
@@ -18,8 +15,6 @@ class Command(DatabaseCommand):
         parser.add_argument("--lifeline", type=int, help=SUPPRESS)
 
     def execute(self, *arguments: Any, **options: Any) -> Any:
-        # Assessors come first for the CPU.
-        os.nice(NICENESS)
         if options["lifeline"]:
             die_with_parent(options["lifeline"])
         return super().execute(*arguments, **options)
