@@ -15,6 +15,7 @@ BENCHMARKS = [
     "results",
     "results --scale 10",
     "suggestions",
+    "building_help",
     "baselines",
 ]
 
