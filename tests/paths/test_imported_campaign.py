@@ -9,6 +9,7 @@ from assessment.exchange.importing.actions import import_files
 from assessment.results.scorers.overlap import BasicElements
 from assessment.results.table import score_rows
 from tests.assessment.judging.workspace.acting import press
+from tests.processes import wait_until
 
 pytestmark = pytest.mark.browser
 
@@ -50,7 +51,12 @@ def test_it_is_browsed_edited_and_rescored_in_the_browser(visit, owner, data, mo
     page.add_locator_handler(anyway, lambda: anyway.click())
     press(page, "Delete", "n", "Control+Enter")
     expect(page.locator("#screen[data-item]")).to_have_count(0)
+    expect(page.get_by_role("heading", name="My work")).to_be_visible()
+    correction = campaign.assignments.filter(purpose="adjudication", status="done")
+    wait_until(correction.exists, "the correction to be saved")
 
+    # In another tab, as the home page may still reload once to bring its counts up to date.
+    page = page.context.new_page()
     after = before | {place: 0}
     mean_shown(after)
     assert pyramid_scores(campaign) == after
