@@ -22,7 +22,7 @@ SCUS = 30
 
 def build(topics: int) -> Any:
     from assessment.accounts.models import Person
-    from assessment.campaigns.material import complete_topic, live_cases
+    from assessment.campaigns.contents import complete_topic, live_cases
     from assessment.campaigns.models import Campaign, Role, Summary
     from assessment.campaigns.protocol import PRESETS
 
@@ -133,9 +133,9 @@ def run(scale: int) -> None:
     from django.db import transaction
 
     from assessment.campaigns import jobs
-    from assessment.judging.material import removal
-    from assessment.judging.oversight.planning import moving, planner
-    from assessment.judging.oversight.quality import report as quality
+    from assessment.material import removal
+    from assessment.planning import moving, planner
+    from assessment.quality import report as quality
 
     call_command("migrate", verbosity=0)
     with transaction.atomic():

@@ -29,7 +29,7 @@ def build(topics: int, runs: int) -> None:
     from django.core.management import call_command
     from django.db import transaction
 
-    from assessment.campaigns.material import complete_topic, live_cases
+    from assessment.campaigns.contents import complete_topic, live_cases
     from assessment.campaigns.models import Campaign, Role
     from assessment.campaigns.protocol import PRESETS
     from tests.cast import member
@@ -132,8 +132,8 @@ def work_off(campaign: Any, name: str, workers: int) -> None:
 
 def time_jobs(campaign: Any) -> list[str]:
     """The analyses that apply."""
-    from assessment.results.analyses.answers import Results
-    from assessment.results.analyses.questions import REPORT, Question
+    from assessment.results.analyses.cache import Results
+    from assessment.results.analyses.queries import REPORT, Query
     from assessment.results.models import ScoreSheet
     from assessment.results.releases.actions import make_release
 
@@ -143,14 +143,14 @@ def time_jobs(campaign: Any) -> list[str]:
         Results(campaign)
         work_off(campaign, "All scores", workers)
     ScoreSheet.objects.all().delete()
-    Results(campaign).file(Question(REPORT, {}, "html"))
+    Results(campaign).file(Query(REPORT, {}, "html"))
     work_off(campaign, "All scores, then the report of all analyses on all metrics", 2)
     results = Results(campaign)
-    results.tables(Question("means"))
+    results.tables(Query("means"))
     work_off(campaign, "The first page's analysis, in a new worker", 1)
     names = results.outline().analyses
     for name in names:
-        results.tables(Question(name))
+        results.tables(Query(name))
     work_off(campaign, "Every other page's analysis", 1)
     make_release(campaign, reveal_models=True)
     work_off(campaign, "A release", 1)

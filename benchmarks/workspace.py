@@ -54,7 +54,7 @@ def make_work() -> tuple[dict[str, str], dict[str, Any]]:
     from django.conf import settings
     from django.core.management import call_command
 
-    from assessment.campaigns.material import live_cases
+    from assessment.campaigns.contents import live_cases
     from assessment.campaigns.models import Role
     from assessment.judging.models import Kind
     from assessment.judging.tasks import task_for

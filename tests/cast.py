@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from assessment.accounts.models import Person
-from assessment.campaigns.material import complete_topic, live_cases
+from assessment.campaigns.contents import complete_topic, live_cases
 from assessment.campaigns.models import Campaign, Peer, Role, Summary
 from assessment.campaigns.protocol import PRESETS
 from assessment.judging import queue, saving

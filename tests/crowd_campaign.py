@@ -18,7 +18,7 @@ from django.db import connection, transaction  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
 from assessment.accounts.models import Person  # noqa: E402
-from assessment.campaigns.material import complete_topic, live_cases  # noqa: E402
+from assessment.campaigns.contents import complete_topic, live_cases  # noqa: E402
 from assessment.campaigns.models import Campaign, Peer, Phase, Role, Summary  # noqa: E402
 from assessment.campaigns.protocol import PRESETS  # noqa: E402
 from assessment.config.migrating import migrate  # noqa: E402

@@ -4,17 +4,13 @@ from assessment.campaigns.api import campaigns as campaigns_api
 from assessment.campaigns.api import invitations as invitations_api
 from assessment.campaigns.api import people as people_api
 from assessment.campaigns.api import reference
-from assessment.campaigns.pages import home, invitations, people, questions, settings
+from assessment.campaigns.views import home, invitations, people, settings
 
 pages = [
     path("", home.entrance, name="campaign"),
     path("settings/", settings.general, name="settings"),
     path("settings/archive/", settings.archive, name="archive-campaign"),
-    path("settings/protocol/", settings.protocol, name="protocol"),
     path("settings/phases/", settings.phases, name="phases"),
-    path("settings/questions/", questions.questions, name="questions"),
-    path("settings/new-question/", questions.question, name="new-question"),
-    path("settings/questions/<slug:metric>/", questions.question, name="question"),
     path("people/", people.people, name="people"),
     path("people/<int:pk>/", people.member, name="member"),
     path("teams/", people.teams, name="teams"),
@@ -23,7 +19,6 @@ pages = [
 ]
 api = [
     path("", campaigns_api.OneCampaign.as_view(), name="api-campaign"),
-    path("protocol/", campaigns_api.CampaignProtocol.as_view(), name="api-protocol"),
     path("members/", people_api.Members.as_view(), name="api-members"),
     path("members/<int:pk>/", people_api.Member.as_view(), name="api-member"),
     path(

@@ -65,7 +65,7 @@ INSTALLED_APPS = [
     "assessment.operations",
 ]
 MIDDLEWARE = [
-    "assessment.operations.answers.logged",
+    "assessment.operations.responses.logged",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",

@@ -9,15 +9,17 @@ urlpatterns = [
         "judging.workspace",
         "accounts",
         "campaigns",
-        "campaigns.submission",
-        "judging.assistance",
-        "judging.oversight",
-        "judging.material",
+        "judging.suggestions",
+        "planning",
+        "quality",
+        "material",
+        "protocols",
+        "submissions",
         "results",
         "exchange",
         "operations",
         "demo",
     )
 ]
-handler400 = "assessment.operations.answers.bad_request"
-handler500 = "assessment.operations.answers.server_error"
+handler400 = "assessment.operations.responses.bad_request"
+handler500 = "assessment.operations.responses.server_error"

@@ -8,7 +8,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from assessment.accounts.models import Person
-from assessment.campaigns.material import complete_topic
+from assessment.campaigns.contents import complete_topic
 from assessment.campaigns.models import Campaign, Case, Document, Peer, Phase, Role, Summary
 from assessment.campaigns.protocol import PRESETS, Protocol
 from assessment.demo.judge import Judge
@@ -16,7 +16,7 @@ from assessment.demo.stories import Article, Episode, Story, pool, stories, unma
 from assessment.demo.systems import SYSTEMS, WORD_LIMIT
 from assessment.judging import queue
 from assessment.judging.models import Assignment, Kind
-from assessment.judging.oversight.planning.planner import plan
+from assessment.planning.planner import plan
 
 UPDATE_SLUG = "update"
 VISITORS = {role: f"{role}@demo.example" for role in Role.values}

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from assessment.accounts.api import received
 from assessment.campaigns.access import CampaignEndpoint
-from assessment.exchange import pages, uploading
+from assessment.exchange import uploading, views
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options
 from assessment.exchange.models import Upload
@@ -124,13 +124,13 @@ class Exported(CampaignEndpoint):
     )
     def get(self, request: Request, slug: str, word: str) -> HttpResponseBase:
         """Download an export. One that holds scores is never stale."""
-        export, campaign = pages.export_named(word), self.access.campaign
+        export, campaign = views.export_named(word), self.access.campaign
         if export.has_scores and (scoring := refresh(campaign)).stale:
             reason = (
-                pages.STALE if scoring.running else f"Scoring failed: {scoring.failed[0].error}"
+                views.STALE if scoring.running else f"Scoring failed: {scoring.failed[0].error}"
             )
             return Response({"detail": reason}, status=409, headers={"Retry-After": "2"})
-        return pages.streamed(export, campaign)
+        return views.streamed(export, campaign)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         """A client may ask for the file's own type, which no renderer of the API has."""

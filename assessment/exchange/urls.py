@@ -1,11 +1,11 @@
 from django.urls import include, path
 
-from assessment.exchange import api, pages
+from assessment.exchange import api, views
 
 campaign_pages = [
-    path("files/", pages.files, name="files"),
-    path("files/uploads/<int:pk>/", pages.upload, name="upload"),
-    path("files/exports/<slug:word>/", pages.download, name="export"),
+    path("files/", views.files, name="files"),
+    path("files/uploads/<int:pk>/", views.upload, name="upload"),
+    path("files/exports/<slug:word>/", views.download, name="export"),
 ]
 campaign_api = [
     path("uploads/", api.Uploads.as_view(), name="api-uploads"),

@@ -15,9 +15,9 @@ from assessment.accounts.models import Person
 from assessment.campaigns.models import Case, Topic
 from assessment.config.prepared import Update, first, prepared, prepared_update
 from assessment.judging import history
-from assessment.judging.assistance import record
 from assessment.judging.models import Assignment, Change, Status
 from assessment.judging.queue import open_ready
+from assessment.judging.suggestions import record
 from assessment.judging.tasks import task_for
 from assessment.judging.tasks.base import Entries, Note, Task
 from scoring.errors import InputError

@@ -6,9 +6,9 @@ from django.db.models import Count
 
 from assessment.campaigns.models import Campaign
 from assessment.judging.models import Purpose, Status
-from assessment.judging.oversight import gaps
-from assessment.judging.oversight.phrases import tasks
 from assessment.judging.tasks.base import Assignments, live_assignments
+from assessment.planning import gaps
+from assessment.planning.phrases import tasks
 from assessment.results.scorers import SCORERS
 
 

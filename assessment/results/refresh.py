@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models.functions import Now
 
 from assessment.campaigns import jobs
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Campaign, Case, Job
 from assessment.results.models import ScoreSheet
 from assessment.results.scorers import SCORERS

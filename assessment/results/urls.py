@@ -1,12 +1,12 @@
 from django.urls import include, path
 
 from assessment.results.analyses import api as analyses_api
-from assessment.results.analyses import pages as analyses
+from assessment.results.analyses import views as analyses
 from assessment.results.predicted import views as predicted
 from assessment.results.reference_peers import views as reference_peers
 from assessment.results.releases import api as releases_api
-from assessment.results.releases import owners, team_pages
-from assessment.results.releases import pages as releases
+from assessment.results.releases import owners, team_views
+from assessment.results.releases import views as releases
 
 pages = [
     path("reference-peers/", reference_peers.page, name="reference-peers"),
@@ -18,11 +18,11 @@ pages = [
     path("releases/", releases.releases, name="releases"),
     path("releases/<int:number>/", releases.decide, name="decide-release"),
     path("run-owners/", owners.page, name="run-owners"),
-    path("team-results/", team_pages.standing, name="team-results"),
-    path("team-results/tables/", team_pages.tables, name="team-tables"),
-    path("team-results/summaries/", team_pages.summaries, name="team-summaries"),
-    path("team-results/summaries/<int:number>/", team_pages.summary, name="team-summary"),
-    path("team-results/archive/", team_pages.download, name="team-archive"),
+    path("team-results/", team_views.standing, name="team-results"),
+    path("team-results/tables/", team_views.tables, name="team-tables"),
+    path("team-results/summaries/", team_views.summaries, name="team-summaries"),
+    path("team-results/summaries/<int:number>/", team_views.summary, name="team-summary"),
+    path("team-results/archive/", team_views.download, name="team-archive"),
 ]
 endpoints = [
     path(address, view.as_view(), name=f"api-{name}")

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from assessment.campaigns.models import Phase
 from assessment.exchange.exporting.catalogue import EXPORTS
-from assessment.results.analyses import answers
+from assessment.results.analyses import cache
 from scoring.reports import CATALOGUE, FORMATS
 from tests.roles.asking import Visitor, unpacked
 from tests.roles.markers import HOSTILE
@@ -66,7 +66,7 @@ def test_text_stays_text_in_an_export(world, word):
 
 
 def test_text_stays_text_in_every_analysis_and_its_files(world, monkeypatch):
-    monkeypatch.setattr(answers, "SUMMARIES_ON_THE_SPOT", {"quick": 10**6, "slow": 10**6})
+    monkeypatch.setattr(cache, "SUMMARIES_ON_THE_SPOT", {"quick": 10**6, "slow": 10**6})
     visitor, showing = Visitor(world.people["organizer"]), set()
     files = [("means", suffix) for suffix in FORMATS if suffix != "pdf"]
     for name, *suffix in [*zip(CATALOGUE), *files, ("ranks-by-topic", "csv"), ("report", "html")]:

@@ -10,17 +10,17 @@ from assessment.accounts.models import Person
 from assessment.accounts.people import new_token
 from assessment.campaigns import invitations, jobs
 from assessment.campaigns.access import access_to
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Campaign, Phase, Role, Summary
 from assessment.campaigns.protocol import READABILITY, Question
-from assessment.campaigns.submission import download, runs
 from assessment.exchange import uploading
 from assessment.exchange.importing.actions import import_files
 from assessment.exchange.importing.changes import Options
 from assessment.judging.models import Kind
-from assessment.judging.oversight.adjudication import adjudicate
 from assessment.judging.tasks import task_for
+from assessment.quality.adjudication import adjudicate
 from assessment.results.releases import actions as releases
+from assessment.submissions import download, runs
 from scoring.formats.files import File
 from tests import cast
 from tests.cast import FACTS, assign, contributor, edit

@@ -1,8 +1,7 @@
-"""Campaigns and their protocols."""
+"""Campaigns and their settings."""
 
 from typing import Any
 
-import msgspec
 from django.core.exceptions import PermissionDenied
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -14,22 +13,8 @@ from assessment.accounts.authentication import signed_in
 from assessment.campaigns import setup
 from assessment.campaigns.access import CampaignEndpoint, campaigns_of
 from assessment.campaigns.models import Campaign, Role
-from assessment.campaigns.pages.home import NOT_A_CREATOR
-from assessment.campaigns.protocol import PRESETS, Protocol
-from assessment.campaigns.protocol_changes import change_protocol
-from assessment.campaigns.protocol_rules import protocol_from
-from scoring.errors import InputError
-
-
-def _protocol_schema() -> dict[str, Any]:
-    _, parts = msgspec.json.schema_components([Protocol])
-    parts["Protocol"]["properties"]["questions"]["items"] = parts["Question"]
-    # OpenAPI 3.0 does not allow an empty list here.
-    del parts["Protocol"]["required"]
-    return dict(msgspec.json.decode(msgspec.json.encode(parts["Protocol"])))
-
-
-PROTOCOL_SCHEMA = _protocol_schema()
+from assessment.campaigns.protocol import PRESETS
+from assessment.campaigns.views.home import NOT_A_CREATOR
 
 
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
@@ -90,20 +75,4 @@ class OneCampaign(CampaignEndpoint):
         """Change a campaign's settings, or archive it. For organizers."""
         self.access.require(Role.ORGANIZER)
         setup.update_campaign(self.access.campaign, **received(request, CampaignSerializer))
-        return self.get(request, slug)
-
-
-class CampaignProtocol(CampaignEndpoint):
-    @extend_schema(responses={200: PROTOCOL_SCHEMA})
-    def get(self, request: Request, slug: str) -> Response:
-        """The sets, word limits, tasks and rating questions."""
-        return Response(msgspec.to_builtins(self.access.campaign.protocol))
-
-    @extend_schema(request={"application/json": PROTOCOL_SCHEMA}, responses={200: PROTOCOL_SCHEMA})
-    def patch(self, request: Request, slug: str) -> Response:
-        """Change some of the protocol's fields, unless that would touch judged work."""
-        if type(request.data) is not dict:
-            raise InputError("Send the changes as a JSON object.")
-        campaign = self.access.campaign
-        change_protocol(campaign, protocol_from(campaign.protocol_data | request.data))
         return self.get(request, slug)

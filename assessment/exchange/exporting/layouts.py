@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from assessment.campaigns.material import live_cases, live_summaries
+from assessment.campaigns.contents import live_cases, live_summaries
 from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.zips import zip_chunks
 from assessment.exchange import assessors

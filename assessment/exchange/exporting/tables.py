@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Exists, OuterRef
 
-from assessment.campaigns.material import live_cases, live_summaries
+from assessment.campaigns.contents import live_cases, live_summaries
 from assessment.campaigns.models import Campaign, Case
 from assessment.exchange import assessors
 from assessment.exchange.exporting.streams import csv_chunks

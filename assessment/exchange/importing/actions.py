@@ -7,17 +7,17 @@ from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.protocol_rules import check_protocol
 from assessment.campaigns.setup import check_language
 from assessment.exchange.importing.changes import Changes, Options, Outcome
-from assessment.exchange.importing.material import compare_material
 from assessment.exchange.importing.protocols import describe, settle_protocol
 from assessment.exchange.importing.pyramids import compare_pyramids
 from assessment.exchange.importing.ratings import compare_ratings
 from assessment.exchange.importing.scores import Sheet, compare_scores
 from assessment.exchange.importing.storing import Storing
 from assessment.exchange.importing.summaries import compare_summaries, link_authors
+from assessment.exchange.importing.topics import compare_material
 from assessment.exchange.importing.work import Work
 from assessment.exchange.lease import Progress, check_slug, leased, unheard
 from assessment.judging import queue
-from assessment.judging.oversight.planning import planner, staff
+from assessment.planning import planner, staff
 from assessment.results.reference_peers.actions import write_missing
 from assessment.results.refresh import refresh
 from scoring.errors import InputError

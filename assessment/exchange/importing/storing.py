@@ -17,7 +17,7 @@ from assessment.exchange.importing.scores import Sheet
 from assessment.exchange.importing.work import activity
 from assessment.exchange.lease import STAGED_SCORES, Lease, Progress
 from assessment.judging.models import SCU, Annotation, Assignment, Match, Pyramid, Rating, Status
-from assessment.judging.oversight.planning.moving import withdraw
+from assessment.planning.moving import withdraw
 from assessment.results.models import ScoreSheet
 from assessment.results.table import UPLOADED
 from scoring.errors import InputError

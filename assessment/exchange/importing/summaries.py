@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from assessment.campaigns.models import Peer, Summary
 from assessment.exchange.importing.changes import ARCHIVED, Changes
-from assessment.exchange.importing.material import check_spellings
+from assessment.exchange.importing.topics import check_spellings
 from assessment.exchange.importing.work import Work
 from assessment.judging.models import Assignment
 from assessment.judging.models.assignment import STARTED

@@ -9,7 +9,7 @@ import msgspec
 from django.db.models import Count, Max, OuterRef, Subquery
 
 from assessment.accounts.models import Person
-from assessment.campaigns.material import model_summaries
+from assessment.campaigns.contents import model_summaries
 from assessment.campaigns.protocol import Protocol
 from assessment.judging import versions
 from assessment.judging.models import SCU, Assignment, Change, Kind, Pyramid, Review

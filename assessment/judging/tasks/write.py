@@ -6,12 +6,11 @@ from django.conf import settings
 from msgspec import Meta
 
 from assessment.accounts.models import Person
-from assessment.campaigns.material import human_peer
+from assessment.campaigns.contents import human_peer
 from assessment.campaigns.models import Summary
 from assessment.campaigns.protocol import Protocol
 from assessment.judging.models import Assignment, Draft, Kind
 from assessment.judging.models.assignment import STARTED
-from assessment.judging.oversight.planning.planner import follow_up
 from assessment.judging.tasks.base import (
     Assignments,
     Entries,
@@ -20,6 +19,7 @@ from assessment.judging.tasks.base import (
     live_assignments,
     unfinished,
 )
+from assessment.planning.planner import follow_up
 from scoring.text import word_count
 
 

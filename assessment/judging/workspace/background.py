@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from assessment.campaigns.material import model_summaries
+from assessment.campaigns.contents import model_summaries
 from assessment.campaigns.models import Document
 from assessment.judging.models import Assignment, Kind, Status
 from assessment.judging.tasks.base import live_assignments

@@ -10,9 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessment.campaigns.access import CampaignEndpoint
-from assessment.results.analyses.answers import Reply, Results
-from assessment.results.analyses.pages import download
-from assessment.results.analyses.questions import REPORT, Outline, Question
+from assessment.results.analyses.cache import Reply, Results
+from assessment.results.analyses.queries import REPORT, Outline, Query
+from assessment.results.analyses.views import download
 from assessment.results.display.serializers import TableSerializer
 from assessment.results.scorers.overlap import why_no_basic_elements
 from scoring.errors import InputError
@@ -74,7 +74,7 @@ class Overview(CampaignEndpoint):
     def get(self, request: Request, slug: str) -> Response:
         """Refreshes stale scores, and lists the metrics and the analyses that apply."""
         results = Results(self.access.campaign)
-        standing = _standing(results, results.tables(Question("means")))
+        standing = _standing(results, results.tables(Query("means")))
         outline = results.outline() or Outline()
         found = {
             "metrics": outline.metrics,
@@ -93,7 +93,7 @@ class Tables(CampaignEndpoint):
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
         """One analysis. While `updating`, these are its earlier tables."""
-        question, results = Question.read(name, request.query_params), Results(self.access.campaign)
+        question, results = Query.read(name, request.query_params), Results(self.access.campaign)
         reply = results.tables(question)
         found = _standing(results, reply) | {"tables": reply.tables()}
         return Response(TablesSerializer(found).data, _status(reply))
@@ -112,7 +112,7 @@ class File(CampaignEndpoint):
     )
     def get(self, request: Request, slug: str, name: str, file_format: str) -> HttpResponseBase:
         """An analysis as a file. `report/html` holds them all."""
-        question = Question.read(name, request.query_params, file_format)
+        question = Query.read(name, request.query_params, file_format)
         results = Results(self.access.campaign)
         reply = results.file(question)
         standing = _standing(results, reply)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from assessment.results.analyses.questions import FIRST_METRIC, Outline, Question, takes_many
+from assessment.results.analyses.queries import FIRST_METRIC, Outline, Query, takes_many
 from scoring.reports import CATALOGUE, OPTIONS, Table
 from scoring.reports.catalogue import COVERAGE_TABLES, FACTORS, METRICS, RANKING
 from scoring.reports.options import Options
@@ -67,7 +67,7 @@ def sections(outline: Outline) -> list[tuple[str, list[tuple[str, str]]]]:
     return [(section, found) for section, found in entries.items() if found]
 
 
-def fields(question: Question, outline: Outline, tables: list[Table]) -> list[Field]:
+def fields(question: Query, outline: Outline, tables: list[Table]) -> list[Field]:
     analysis = CATALOGUE[question.analysis]
     defaults = {"method": Options.method, "peers": Options.peers, **analysis.defaults}
     if question.analysis in FIRST_METRIC:

@@ -1,4 +1,4 @@
-from assessment.results.models.answers import Answer
+from assessment.results.models.cache import Answer
 from assessment.results.models.releases import (
     Release,
     ReleasedCase,

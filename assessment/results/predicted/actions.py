@@ -5,9 +5,9 @@ from django.db import transaction
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Campaign, Case, Peer
 from assessment.campaigns.setup import lock_campaign
-from assessment.campaigns.submission import runs
-from assessment.judging.material.editing import save_peer
+from assessment.material.editing import save_peer
 from assessment.results import refresh
+from assessment.submissions import runs
 from scoring.errors import InputError
 from scoring.formats.files import File
 

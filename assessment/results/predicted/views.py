@@ -13,14 +13,14 @@ from rest_framework.response import Response
 
 from assessment.accounts.api import received
 from assessment.campaigns.access import Access, CampaignEndpoint
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Campaign
-from assessment.campaigns.submission.api import RunFileSerializer
 from assessment.campaigns.uploads import file_of
+from assessment.campaigns.views.common import organizers_page, refusals_as_messages, show
 from assessment.judging.models import Pyramid
-from assessment.judging.oversight.pages.common import organizers_page, refusals_as_messages, show
 from assessment.results.predicted import actions
 from assessment.results.scorers.predicted import NEW_WORDING
+from assessment.submissions.api import RunFileSerializer
 from scoring.errors import InputError
 
 

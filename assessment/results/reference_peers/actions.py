@@ -8,12 +8,12 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from assessment.campaigns import jobs
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Campaign, Case, Document, DocumentSet, Job, Peer, Summary
 from assessment.campaigns.setup import lock_campaign
 from assessment.judging import saving
-from assessment.judging.material import removal
-from assessment.judging.oversight.planning.planner import follow_up
+from assessment.material import removal
+from assessment.planning.planner import follow_up
 from scoring import baselines
 from scoring.errors import InputError
 from scoring.formats import news

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from assessment.accounts.api import received
 from assessment.campaigns import jobs
 from assessment.campaigns.access import Access, CampaignEndpoint, campaign_page
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Job, Role
 from assessment.results.reference_peers import actions
 from scoring.baselines import SUMMARIZERS

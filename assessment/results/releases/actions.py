@@ -9,7 +9,7 @@ from django.utils import timezone
 from assessment.campaigns import jobs
 from assessment.campaigns.models import Campaign, Job, Phase
 from assessment.campaigns.setup import lock_campaign
-from assessment.judging.oversight.phrases import counted
+from assessment.planning.phrases import counted
 from assessment.results import refresh, table
 from assessment.results.completeness import Unjudged
 from assessment.results.models import Release, ReleasedSummary

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable, Mapping
 
 from assessment.campaigns.models import Peer
-from assessment.campaigns.submission.runs import FIRST_PEER_ID
+from assessment.submissions.runs import FIRST_PEER_ID
 
 
 def aliases(peers: Iterable[Peer], earlier: Mapping[str, str]) -> dict[str, str]:

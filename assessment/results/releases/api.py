@@ -14,14 +14,13 @@ from rest_framework.response import Response
 
 from assessment.accounts.api import received
 from assessment.campaigns.access import CampaignEndpoint
+from assessment.campaigns.api.common import Listing, shape_of
 from assessment.campaigns.models import Role
-from assessment.judging.oversight.api.common import Listing
-from assessment.judging.oversight.api.serializers import shape_of
 from assessment.results.display.serializers import TableSerializer
 from assessment.results.models import Release
 from assessment.results.releases import actions, archive, snapshot
-from assessment.results.releases.pages import LONGEST_NOTE
 from assessment.results.releases.reading import AnnotatedSummary, TeamView, opened, required_view
+from assessment.results.releases.views import LONGEST_NOTE
 from scoring.reports import Table
 
 _WHOSE = [

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from assessment.campaigns.material import live_summaries, model_summaries
+from assessment.campaigns.contents import live_summaries, model_summaries
 from assessment.campaigns.models import Case, Peer
 from assessment.judging.counted import decisive, finished
 from assessment.judging.models import Annotation, Kind, Match, Pyramid

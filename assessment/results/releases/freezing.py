@@ -9,7 +9,7 @@ import msgspec
 from django.db import transaction
 
 from assessment.campaigns import jobs
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Case, Job
 from assessment.results import refresh, table
 from assessment.results.completeness import Unjudged

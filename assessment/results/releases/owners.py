@@ -17,10 +17,10 @@ from rest_framework.response import Response
 from assessment.accounts.api import received
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access, CampaignEndpoint
+from assessment.campaigns.api.common import id_field
 from assessment.campaigns.models import Campaign, Peer
 from assessment.campaigns.setup import lock_campaign
-from assessment.judging.oversight.api.common import id_field
-from assessment.judging.oversight.pages.common import organizers_page, page_of, posted, show
+from assessment.campaigns.views.common import organizers_page, page_of, posted, show
 from assessment.results.releases import actions
 from scoring.errors import InputError
 

@@ -12,7 +12,7 @@ from django.http import Http404, QueryDict
 from django.shortcuts import get_object_or_404
 
 from assessment.campaigns.access import Access
-from assessment.judging.oversight.pages.common import cleaned, id_field
+from assessment.campaigns.views.common import cleaned, id_field
 from assessment.results.models import Release, ReleasedSummary
 from assessment.results.releases import actions, snapshot
 from assessment.results.stored_tables import StoredTable

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from assessment.campaigns.material import live_summaries
+from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Campaign, Case
 from assessment.judging.counted import decisive, finished
 from assessment.judging.models import SCU, Grade, Kind, Match, Purpose, Pyramid, Rating

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from assessment.campaigns.material import live_summaries
+from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Campaign, Case
 from assessment.judging.models import Kind
 from assessment.results.models import Parse

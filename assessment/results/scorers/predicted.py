@@ -7,11 +7,11 @@ from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
-from assessment.campaigns.material import live_summaries
+from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Campaign, Case
-from assessment.judging.assistance.learning import judged_on
 from assessment.judging.counted import decisive, finished
 from assessment.judging.models import Kind, Pyramid
+from assessment.judging.suggestions.learning import judged_on
 from assessment.results.scorers.base import Scored, Scorer
 from scoring.pyramid import structure
 from scoring.scores import Score

@@ -19,8 +19,8 @@ from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options
 from assessment.judging import saving
 from assessment.judging.models import Assignment, Change, Kind, Purpose
-from assessment.judging.oversight.planning.planner import plan, set_options
-from assessment.judging.oversight.planning.staff import taking_part
+from assessment.planning.planner import plan, set_options
+from assessment.planning.staff import taking_part
 from assessment.results.models import Parse
 from scoring.errors import InputError
 from scoring.formats.files import File

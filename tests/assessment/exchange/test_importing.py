@@ -15,7 +15,7 @@ from assessment.exchange.importing.actions import import_files, preview
 from assessment.exchange.importing.storing import Storing
 from assessment.judging import saving
 from assessment.judging.models import Assignment, Kind, Status
-from assessment.judging.oversight.planning.planner import plan
+from assessment.planning.planner import plan
 from scoring.errors import InputError
 from tests.assessment.exchange import pieces
 from tests.assessment.exchange.pieces import OUTPUTS, RATINGS, bring, contents, file, named, scores

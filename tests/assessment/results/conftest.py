@@ -1,9 +1,9 @@
 import pytest
 
 from assessment.campaigns import jobs
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.judging.models import Kind
-from assessment.results.analyses import answers
+from assessment.results.analyses import cache
 from assessment.results.refresh import refresh
 from tests.cast import SYSTEMS, assign, build_pyramid, edit, match_peer
 
@@ -39,4 +39,4 @@ def rate_all(campaign, assessor):
 @pytest.fixture
 def as_if_large(monkeypatch):
     """Every analysis goes to a job."""
-    monkeypatch.setattr(answers, "SUMMARIES_ON_THE_SPOT", {"quick": 0, "slow": 0})
+    monkeypatch.setattr(cache, "SUMMARIES_ON_THE_SPOT", {"quick": 0, "slow": 0})

@@ -10,8 +10,8 @@ from assessment.campaigns import jobs
 from assessment.campaigns.models import Campaign, Case, Role
 from assessment.exchange.importing.actions import import_files
 from assessment.judging.models import Kind
-from assessment.results.analyses import answers, menu
-from assessment.results.analyses.questions import Question
+from assessment.results.analyses import cache, menu
+from assessment.results.analyses.queries import Query
 from assessment.results.refresh import refresh
 from assessment.results.scorers.overlap import BasicElements, Rouge
 from scoring import parser
@@ -168,7 +168,7 @@ def test_scores_that_could_not_be_updated_are_provisional(scored, client, monkey
 
 def test_a_failed_analysis_waits_for_a_retry(scored, client, as_if_large, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(Question, "answer", lambda *_: 1 / 0)
+        patch.setattr(Query, "answer", lambda *_: 1 / 0)
         client.get(PAGES)
         jobs.run_to_end(scored)
     assert "The analysis failed" in client.get(PAGES).text
@@ -234,7 +234,7 @@ def test_a_table_sorts_by_any_column(scored, client):
 
 
 def test_only_so_many_answers_are_kept(scored, client, monkeypatch):
-    monkeypatch.setattr(answers, "MOST_KEPT", 3)
+    monkeypatch.setattr(cache, "MOST_KEPT", 3)
     for difference in range(1, 6):
         client.get(f"{API}power/", {"difference": difference})
     assert scored.answers.count() == 3

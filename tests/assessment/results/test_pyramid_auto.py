@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from assessment.campaigns import jobs
 from assessment.judging.models import Kind
-from assessment.judging.oversight.planning.planner import plan
+from assessment.planning.planner import plan
 from assessment.results.predicted import actions
 from assessment.results.refresh import refresh
 from assessment.results.releases.actions import make_release

@@ -3,7 +3,7 @@ import pytest
 from assessment.campaigns import jobs
 from assessment.campaigns.models import Document, Summary
 from assessment.judging.models import Kind
-from assessment.judging.oversight.planning.planner import plan
+from assessment.planning.planner import plan
 from assessment.results.reference_peers import actions
 from scoring.errors import InputError
 from tests.browser import assert_accessible, expect

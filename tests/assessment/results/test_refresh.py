@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 
 from assessment.campaigns import jobs
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Case, Job
 from assessment.judging.models import Kind, Purpose
 from assessment.results import table

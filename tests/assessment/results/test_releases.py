@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assessment.campaigns import jobs
-from assessment.campaigns.material import live_summaries
+from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Case, Peer, Phase, Role
 from assessment.judging.models import SCU, Kind, Match
 from assessment.results.models import Release, ReleasedSummary, ReleasedTables, ReleasedTeam

@@ -5,7 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from assessment.campaigns import jobs
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Role
 from assessment.judging.models import Kind
 from tests.browser import assert_accessible

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from assessment.campaigns.material import complete_topic, live_cases
+from assessment.campaigns.contents import complete_topic, live_cases
 from assessment.judging import queue
 from assessment.judging.models import Assignment, Kind
 from tests.assessment.judging.workspace.acting import open_item, press, saved, shows, stored

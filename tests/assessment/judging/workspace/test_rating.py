@@ -2,7 +2,7 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.protocol import Question
 from assessment.judging.models import Kind, Status
 from tests.assessment.judging.workspace.acting import (

@@ -6,9 +6,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from assessment.campaigns.material import live_cases
+from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Role
-from assessment.judging import guidelines
+from assessment.judging.guidelines import texts as guidelines
 from assessment.judging.models import Assignment, Kind, Purpose
 from tests.cast import FACTS, assign, build_pyramid, client_of, edit, make_campaign, member
 

@@ -1,0 +1,69 @@
+"""The plain ways to add and find a campaign's material."""
+
+from collections.abc import Iterator
+from itertools import count, product
+from string import ascii_uppercase
+
+from django.db.models import QuerySet
+
+from assessment.accounts.models import Person
+from assessment.campaigns.models import Campaign, Case, DocumentSet, Peer, Summary, Topic
+
+
+def complete_topic(topic: Topic) -> None:
+    complete_topics(topic.campaign, Topic.with_staged.filter(pk=topic.pk))
+
+
+def complete_topics(campaign: Campaign, topics: QuerySet[Topic]) -> None:
+    """Give the topics every set and word limit of the protocol."""
+    protocol = campaign.protocol
+    sets = DocumentSet.objects.filter(topic__in=topics, label__in=protocol.sets).order_by("pk")
+    labelled = set(sets.values_list("topic", "label"))
+    DocumentSet.objects.bulk_create(
+        DocumentSet(topic_id=topic, label=label, position=position)
+        for topic in topics.order_by("pk").values_list("pk", flat=True)
+        for position, label in enumerate(protocol.sets)
+        if (topic, label) not in labelled
+    )
+    limited = set(Case.objects.filter(document_set__in=sets).values_list("document_set", "words"))
+    Case.objects.bulk_create(
+        Case(campaign=campaign, document_set_id=document_set, words=words)
+        for document_set, words in product(sets.values_list("pk", flat=True), protocol.word_limits)
+        if (document_set, words) not in limited
+    )
+
+
+def live_topics(campaign: Campaign) -> QuerySet[Topic]:
+    return campaign.topics.filter(archived=False).select_related("assessor").order_by("code")
+
+
+def live_cases(campaign: Campaign) -> QuerySet[Case]:
+    return (
+        Case.objects.filter(campaign=campaign, document_set__topic__archived=False)
+        .select_related("document_set__topic")
+        .order_by("document_set__topic__code", "document_set__position", "words")
+    )
+
+
+def live_summaries() -> QuerySet[Summary]:
+    return Summary.objects.filter(peer__archived=False)
+
+
+def model_summaries() -> QuerySet[Summary]:
+    return live_summaries().filter(is_model=True, text__isnull=False)
+
+
+def human_peer(campaign: Campaign, author: Person) -> Peer:
+    """The peer under which a person's summaries appear: a letter, as at NIST."""
+    # The lock keeps two writers who finish at once from taking the same letter.
+    Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+    if peer := campaign.peers.filter(author=author, kind=Peer.Kind.HUMAN, archived=False).first():
+        return peer
+    taken = set(Peer.with_staged.filter(campaign=campaign).values_list("code", flat=True))
+    code = next(code for code in _letter_codes() if code not in taken)
+    return campaign.peers.create(code=code, name=author.name, kind=Peer.Kind.HUMAN, author=author)
+
+
+def _letter_codes() -> Iterator[str]:
+    for length in count(1):
+        yield from map("".join, product(ascii_uppercase, repeat=length))

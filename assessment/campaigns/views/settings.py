@@ -1,0 +1,110 @@
+"""A campaign's name, phases and data agreement."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from assessment.accounts.forms import refusals_shown
+from assessment.campaigns.access import Access, campaign_page
+from assessment.campaigns.models import Campaign, Phase, Role
+from assessment.campaigns.setup import update_campaign
+from assessment.campaigns.views.home import language_field
+
+PHASES = {
+    Phase.PREPARATION: "Preparation: teams see no topics or documents yet",
+    Phase.SUBMISSION: "Submission: teams download the material and hand in runs",
+    Phase.ASSESSMENT: "Assessment: teams can no longer change their runs",
+}
+
+
+def _text(label: str, help_text: str, rows: int) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows, "dir": "auto"})
+    return forms.CharField(
+        label=label, help_text=help_text, required=False, max_length=100_000, widget=widget
+    )
+
+
+def _deadline(label: str, help_text: str = "") -> forms.DateTimeField:
+    widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+    return forms.DateTimeField(label=label, help_text=help_text, required=False, widget=widget)
+
+
+class CampaignSettings(forms.Form):
+    """Its fields are named as the campaign's."""
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data, initial=vars(campaign))
+
+    def clean(self) -> dict[str, Any]:
+        # Browsers send CRLF, which would make an untouched agreement look changed.
+        return {
+            name: value.replace("\r\n", "\n") if isinstance(value, str) else value
+            for name, value in self.cleaned_data.items()
+        }
+
+
+class GeneralForm(CampaignSettings):
+    name = forms.CharField(max_length=200)
+    description = _text("Description", "Everyone in the campaign can read it.", rows=3)
+    language = language_field()
+    data_agreement = _text(
+        "Data agreement",
+        "If there is one, each team member accepts it before downloading the documents. "
+        "When you change it, they accept it anew.",
+        rows=5,
+    )
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data, campaign)
+        self.fields["language"] = language_field(campaign.language)
+
+
+class PhasesForm(CampaignSettings):
+    phase = forms.ChoiceField(label="Current phase", choices=PHASES, widget=forms.RadioSelect)
+    preparation_deadline = _deadline("Preparation deadline")
+    submission_deadline = _deadline(
+        "Submission deadline", "After it, only an organizer can hand in a run."
+    )
+    assessment_deadline = _deadline(
+        "Assessment deadline", "Progress is measured against it. Assessors can work on after it."
+    )
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data, campaign)
+        if campaign.phase == Phase.RELEASED:
+            del self.fields["phase"]
+
+
+def _settings_page(
+    request: HttpRequest, campaign: Campaign, shape: type[CampaignSettings], template: str
+) -> HttpResponse:
+    form = shape(request.POST or None, campaign)
+    if form.is_valid():
+        with refusals_shown(form):
+            update_campaign(campaign, **form.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect(request.path)
+    return render(request, template, {"section": "settings", "form": form, "campaign": campaign})
+
+
+@campaign_page(Role.ORGANIZER)
+def general(request: HttpRequest, access: Access) -> HttpResponse:
+    return _settings_page(request, access.campaign, GeneralForm, "campaigns/general.html")
+
+
+@campaign_page(Role.ORGANIZER)
+def phases(request: HttpRequest, access: Access) -> HttpResponse:
+    return _settings_page(request, access.campaign, PhasesForm, "campaigns/phases.html")
+
+
+@require_POST
+@campaign_page(Role.ORGANIZER)
+def archive(request: HttpRequest, access: Access) -> HttpResponse:
+    archived = "archive" in request.POST
+    update_campaign(access.campaign, archived=archived)
+    messages.success(request, f"The campaign is {'archived' if archived else 'open again'}.")
+    return redirect("settings", access.campaign.slug)

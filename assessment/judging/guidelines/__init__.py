@@ -1,0 +1,1 @@
+"""What assessors are told about each kind of task."""

@@ -1,0 +1,67 @@
+"""The page and the API on which organizers edit the guidelines."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assessment.campaigns.access import Access, CampaignEndpoint, campaign_page
+from assessment.campaigns.models import Role
+from assessment.judging.guidelines import texts as guidelines
+from assessment.judging.models import Kind
+from assessment.judging.workspace.api import JUDGES
+
+
+class GuidelinesForm(forms.Form):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for kind in Kind:
+            self.fields[kind.value] = forms.CharField(
+                label=kind.label,
+                required=False,
+                max_length=guidelines.MAX_LENGTH,
+                widget=forms.Textarea({"rows": 9, "dir": "auto"}),
+            )
+
+
+@campaign_page(Role.ORGANIZER)
+def edit(request: HttpRequest, access: Access) -> HttpResponse:
+    texts = {kind.value: guidelines.text_for(access.campaign, kind) for kind in Kind}
+    form = GuidelinesForm(request.POST or None, initial=texts)
+    if form.is_valid():
+        for kind in form.cleaned_data.keys() & request.POST.keys():
+            guidelines.rewrite(access.campaign, kind, form.cleaned_data[kind])
+        messages.success(request, "The guidelines are saved.")
+        return redirect("guidelines", access.campaign.slug)
+    return render(request, "workspace/guidelines.html", {"form": form, "section": "settings"})
+
+
+class GuidelineSerializer(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField(Kind.choices)
+    title = serializers.CharField(read_only=True)
+    text = serializers.CharField(allow_blank=True, help_text="Empty brings the default back.")
+
+
+class Guidelines(CampaignEndpoint):
+    roles = JUDGES
+    pagination_class = None
+
+    @extend_schema(responses=GuidelineSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The guidelines for each kind of task."""
+        return Response(guidelines.all_of(self.access.campaign))
+
+    @extend_schema(request=GuidelineSerializer, responses=GuidelineSerializer(many=True))
+    def post(self, request: Request, slug: str) -> Response:
+        """Replace the guidelines for one kind of task. For organizers."""
+        self.access.require(Role.ORGANIZER)
+        guideline = GuidelineSerializer(data=request.data)
+        guideline.is_valid(raise_exception=True)
+        guidelines.rewrite(self.access.campaign, **guideline.validated_data)
+        return self.get(request, slug)

@@ -1,1 +1,0 @@
-"""The organizer's side of judging: planning, tracking and quality."""

@@ -1,0 +1,144 @@
+"""The assessor's home, and the one page on which all judging is done."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import prefetch_related_objects
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from assessment.campaigns.access import Access, campaign_page
+from assessment.campaigns.models import Campaign
+from assessment.judging import queue
+from assessment.judging.guidelines import texts as guidelines
+from assessment.judging.models import Assignment, Kind, Purpose, Status
+from assessment.judging.tasks import grade
+from assessment.judging.workspace import api, worklist
+
+TOPICS_A_PAGE = 10
+ITEMS_A_PAGE = 25
+
+
+class Choice(forms.Form):
+    """Narrows the review list, or the work to go on with."""
+
+    kind = forms.ChoiceField(choices=Kind.choices, required=False)
+    topic = forms.IntegerField(min_value=1, max_value=2**62, required=False)
+    status = forms.ChoiceField(choices=Status.choices, required=False)
+    flagged = forms.BooleanField(required=False)
+
+    def chosen(self) -> dict[str, Any]:
+        self.is_valid()
+        return {name: value for name, value in self.cleaned_data.items() if value}
+
+
+@never_cache
+@campaign_page(*api.JUDGES)
+def home(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method == "POST":
+        return _go_on(request, access)
+    campaign = access.campaign
+    queue.open_ready(campaign, assessor=access.person)
+    work = queue.work_of(campaign, access.person)
+    kinds = worklist.by_kind(work)
+    chosen = Choice(request.GET).chosen()
+    wanted = {name: chosen[name] for name in ("kind", "topic", "status") if name in chosen}
+    listed = work.filter(**wanted)
+    if "flagged" in chosen:
+        listed = listed.exclude(flag="")
+    ids = worklist.latest_first(listed).values_list("pk", flat=True)
+    page = Paginator(ids, ITEMS_A_PAGE).get_page(request.GET.get("page"))
+    topics = Paginator(worklist.by_topic(work), TOPICS_A_PAGE).get_page(request.GET.get("topics"))
+    return render(
+        request,
+        "workspace/home.html",
+        {
+            "kinds": kinds,
+            "counts": {s: sum(row[s] for row in kinds) for s in ("total", *Status.values)},
+            "offered": queue.on_offer(campaign, access.person).exists(),
+            "topics": topics,
+            "chosen": chosen,
+            "page": page,
+            "rows": _review_rows(campaign, list(page)),
+            "guidelines": [
+                guideline
+                for guideline in guidelines.all_of(campaign)
+                if any(row["kind"] == guideline["kind"] for row in kinds)
+            ],
+            "start": _start(request, campaign),
+        },
+    )
+
+
+def _go_on(request: HttpRequest, access: Access) -> HttpResponse:
+    """A POST, since it may take an item from the common queue."""
+    chosen = Choice(request.POST).chosen() | {"status": Status.OPEN}
+    if "topic" in chosen or "kind" in chosen:
+        chosen.pop("flagged", None)
+        assignment = queue.work_of(access.campaign, access.person).filter(**chosen).first()
+    else:
+        assignment = worklist.resume(access.campaign, access.person)
+    if assignment is None:
+        messages.info(request, "There is nothing for you to do there just now.")
+        return redirect("work", access.campaign.slug)
+    return redirect("assignment", assignment.token)
+
+
+def _review_rows(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
+    found = Assignment.objects.filter(pk__in=ids).select_related(*queue.SHOWN)
+    assignments = list(worklist.latest_first(found))
+    prefetch_related_objects(assignments, "ratings")
+    questions = (*campaign.protocol.questions, *grade.QUALITY)
+    rows = []
+    for each in assignments:
+        values = {rating.metric: rating.value for rating in each.ratings.all()}
+        rows.append(
+            {
+                "token": each.token,
+                "title": Kind(each.kind).label,
+                "heading": worklist.heading(each),
+                "status": each.status,
+                "flag": each.flag,
+                "opening": (each.summary.text or "")[:200] if each.summary and each.started else "",
+                "answers": {q.title: values[q.metric] for q in questions if q.metric in values},
+            }
+        )
+    return rows
+
+
+@never_cache
+@require_safe
+def shell(request: HttpRequest, token: UUID) -> HttpResponse:
+    assignment = api.assignment_for(request, token)
+    campaign = assignment.campaign
+    start = _start(request, campaign) | {"item": api.item(assignment, request)}
+    context = {
+        "campaign": campaign,
+        "start": start,
+        "assessor": assignment.assessor,
+        "adjudicating": assignment.purpose == Purpose.ADJUDICATION,
+        "guidelines": guidelines.all_of(campaign),
+        "screens": {kind: f"workspace/screens/{kind}.html" for kind in Kind.values},
+    }
+    return render(request, "workspace/shell.html", context)
+
+
+def _start(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
+    """What the scripts need to know."""
+    return {
+        "person": request.user.pk,
+        "csrf": get_token(request),
+        "language": campaign.language,
+        "suggestions": campaign.protocol.suggestions,
+        "titles": dict(Kind.choices),
+        "home": reverse("work", args=[campaign.slug]),
+        "next": reverse("api-next", args=[campaign.slug]),
+        "signIn": reverse("sign-in"),
+    }

@@ -1,0 +1,135 @@
+"""The forms for adding and correcting material, and the one page that shows them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from assessment.accounts.forms import refusals_shown
+from assessment.campaigns.access import Access
+from assessment.campaigns.models import Case, Peer, Topic
+from assessment.campaigns.views.common import show
+from assessment.material import browsing
+
+Address = tuple[str, int]
+"""An address name, and the id of what it shows."""
+
+
+def edit(
+    request: HttpRequest,
+    access: Access,
+    form: forms.Form,
+    save: Callable[..., Address],
+    template: str = "material/form.html",
+    **context: Any,
+) -> HttpResponse:
+    """Show a form or, once it is valid, call `save` with its fields and go where that says."""
+    if form.is_valid():
+        with refusals_shown(form):
+            name, pk = save(**form.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect(name, access.campaign.slug, pk)
+    return show(request, access, template, "material", form=form, **context)
+
+
+def _line(label: str, length: int, required: bool = False, help_text: str = "") -> forms.CharField:
+    widget = forms.TextInput({"dir": "auto"})
+    return forms.CharField(
+        label=label, max_length=length, required=required, help_text=help_text, widget=widget
+    )
+
+
+def _passage(label: str, rows: int, help_text: str = "", required: bool = False) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows, "dir": "auto"})
+    return forms.CharField(label=label, required=required, help_text=help_text, widget=widget)
+
+
+def lines_of(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+class SearchForm(forms.Form):
+    search = _line("Search", 200)
+    archived = forms.BooleanField(required=False)
+    only = forms.ChoiceField(choices=browsing.DOCUMENT_GROUPS.items(), required=False)
+
+
+class TopicForm(forms.Form):
+    code = _line("Id", 200, True, "As it stands in files and tables, such as D0801.")
+    title = _line("Title", 10_000)
+    narrative = _passage("Narrative", 5, "What the reader wants to learn.")
+
+
+class SetsForm(forms.Form):
+    """A field for each set of a topic."""
+
+    def __init__(self, data: Any, topic: Topic, members: dict[str, list[str]]) -> None:
+        super().__init__(data)
+        self.labels = list(topic.sets.order_by("position").values_list("label", flat=True))
+        for place, label in enumerate(self.labels):
+            name = f"Set {label}" if label else "Documents"
+            self.fields[f"set{place}"] = _passage(name, 10, "One document id on each line.")
+            self.initial[f"set{place}"] = "\n".join(members.get(label, []))
+
+
+class PileForm(forms.Form):
+    pile = _passage(
+        "The pile",
+        8,
+        "One document id on each line, each with a date. A topic without documents is offered "
+        "those of the pool.",
+        True,
+    )
+
+
+class DocumentForm(forms.Form):
+    code = _line("Id", 200, True)
+    headline = _line("Headline", 10_000)
+    date = forms.DateTimeField(
+        label="Date",
+        required=False,
+        help_text="Such as 2026-01-31, or 2026-01-31 14:05.",
+        widget=forms.DateTimeInput(format="%Y-%m-%d %H:%M:%S"),
+    )
+    text = _passage("Text", 16, "Leave an empty line between paragraphs.")
+
+
+class PeerForm(forms.Form):
+    code = _line("Id", 200, True, "Shown in every table. Teams see it only if it is a number.")
+    name = _line("Name", 200, help_text="Only organizers see it, until they reveal the names.")
+    kind = forms.ChoiceField(label="Kind", choices=Peer.Kind.choices)
+    priority = forms.IntegerField(
+        label="Priority",
+        min_value=1,
+        max_value=100,
+        help_text="1 is a team's first choice. The plan says how many are judged by hand.",
+    )
+
+
+class SummaryForm(forms.Form):
+    text = _passage("Text", 12, "A system's text is cut at the word limit; a human's never.")
+    is_model = forms.BooleanField(
+        label="This is a model",
+        required=False,
+        help_text="A human's summary that the others are judged against.",
+    )
+
+
+class NewSummaryForm(SummaryForm):
+    def __init__(self, data: Any, case: Case) -> None:
+        super().__init__(data)
+        without = browsing.peers(case.campaign).exclude(pk__in=case.summaries.values("peer"))
+        self.fields["peer"] = forms.ModelChoiceField(
+            without,
+            label="Peer",
+            empty_label="Choose…",
+            help_text="Who wrote it. A new peer is added under Material, Peers.",
+        )
+        self.order_fields(["peer"])
+
+
+class UnitsForm(forms.Form):
+    units = _passage("Peer units", 14, "One unit on each line. Change only the line breaks.", True)

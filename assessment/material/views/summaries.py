@@ -1,0 +1,138 @@
+"""Peers, and their summaries with the judgments on them."""
+
+from itertools import groupby
+
+from django.forms.models import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from assessment.campaigns.access import Access
+from assessment.campaigns.contents import live_cases
+from assessment.campaigns.models import Peer, Summary
+from assessment.campaigns.views import common
+from assessment.judging import units
+from assessment.material import browsing, editing
+from assessment.material.views import forms
+from assessment.quality import wording
+
+
+@common.organizers_page
+@require_safe
+def peers(request: HttpRequest, access: Access) -> HttpResponse:
+    campaign, chosen = access.campaign, common.cleaned(forms.SearchForm(request.GET))
+    page = common.page_of(request, browsing.peers(campaign, chosen["search"], chosen["archived"]))
+    cases = live_cases(campaign).order_by()
+    counts = browsing.counts(Summary.objects.filter(peer__in=list(page), case__in=cases), "peer")
+    total = cases.count()
+    return common.show(
+        request,
+        access,
+        "material/peers.html",
+        "material",
+        page=page,
+        rows=[(peer, counts.get(peer.pk, 0), total - counts.get(peer.pk, 0)) for peer in page],
+        judged_priorities=campaign.protocol.judged_priorities,
+        any_archived=campaign.peers.filter(archived=True).exists(),
+        **chosen,
+    )
+
+
+@common.organizers_page
+@require_safe
+def peer(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    found = get_object_or_404(access.campaign.peers, pk=pk)
+    cases = live_cases(access.campaign)
+    if found.kind == Peer.Kind.HUMAN:
+        cases = cases.filter(pk__in=found.summaries.values("case"))
+    page = common.page_of(request, cases)
+    written = {one.case_id: one for one in found.summaries.filter(case__in=list(page))}
+    rows = [(case, written.get(case.pk)) for case in page]
+    template = "material/peer.html"
+    return common.show(request, access, template, "material", peer=found, page=page, rows=rows)
+
+
+@common.organizers_page
+def edit_peer(request: HttpRequest, access: Access, pk: int | None = None) -> HttpResponse:
+    campaign = access.campaign
+    found = Peer(campaign=campaign) if pk is None else get_object_or_404(campaign.peers, pk=pk)
+    return forms.edit(
+        request,
+        access,
+        forms.PeerForm(common.posted(request), initial=model_to_dict(found)),
+        lambda **fields: ("peer", editing.save_peer(found, **fields).pk),
+        heading=f"Correct peer {found}" if pk else "Add a peer",
+    )
+
+
+def _summary(access: Access, pk: int) -> Summary:
+    return get_object_or_404(browsing.summaries(access.campaign), pk=pk)
+
+
+@common.organizers_page
+@require_safe
+def summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    found = _summary(access, pk)
+    work = found.assignments.filter(archived=False) | found.assignments.filter(
+        archived_with_material=True
+    )
+    work = work.select_related("assessor", "campaign", "model__peer")
+    ordered = work.order_by("item", "-purpose", "slot")
+    items = [list(group) for _, group in groupby(ordered, lambda assignment: assignment.item)]
+    return common.show(
+        request,
+        access,
+        "material/summary.html",
+        "material",
+        summary=found,
+        items=[(columns, wording.side_by_side(columns)) for columns in items],
+        can_split=access.campaign.protocol.grading and not editing.why_split_is_fixed(found),
+    )
+
+
+@common.organizers_page
+def add_summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    case = get_object_or_404(access.campaign.cases, pk=pk)
+    form = forms.NewSummaryForm(common.posted(request), case)
+    form.initial["peer"] = request.GET.get("peer")
+    return forms.edit(
+        request,
+        access,
+        form,
+        lambda **fields: ("summary", editing.add_summary(case, **fields).pk),
+        heading=f"Add a summary of {case.document_set}",
+    )
+
+
+@common.organizers_page
+def edit_summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    found = _summary(access, pk)
+    initial = {"text": found.submitted_text or found.text, "is_model": found.is_model}
+    form = forms.SummaryForm(common.posted(request), initial=initial)
+    if fixed := editing.why_text_is_fixed(found):
+        del form.fields["text"]
+    if found.peer.kind != Peer.Kind.HUMAN:
+        del form.fields["is_model"]
+    return forms.edit(
+        request,
+        access,
+        form,
+        lambda **fields: ("summary", editing.correct_summary(found, access.person, **fields).pk),
+        heading=f"Correct the summary of {found.case.document_set} by peer {found.peer}",
+        remark=fixed,
+    )
+
+
+@common.organizers_page
+def edit_units(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    found = _summary(access, pk)
+    lines = "\n".join(units.texts(found, access.campaign))
+    return forms.edit(
+        request,
+        access,
+        forms.UnitsForm(common.posted(request), initial={"units": lines}),
+        lambda units: ("summary", editing.set_units(found, units.splitlines()).pk),
+        heading=f"Correct the split of {found.case.document_set} by peer {found.peer}",
+        remark=editing.why_split_is_fixed(found)
+        or "Graders mark peer units, which are the summary's sentences.",
+    )

@@ -1,0 +1,149 @@
+"""Topics, their sets of documents, and their cases."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db.models import Count
+from django.forms.models import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from assessment.accounts.forms import refusals_shown
+from assessment.campaigns.access import Access
+from assessment.campaigns.contents import live_summaries
+from assessment.campaigns.models import Case, DocumentSet, Topic
+from assessment.campaigns.views import common
+from assessment.judging import versions
+from assessment.judging.models import Pyramid
+from assessment.material import browsing, editing, piles
+from assessment.material.views import forms
+from assessment.quality import adjudication, wording
+
+LARGEST_PILE_OFFERED = 200
+
+
+def _sets(topics: list[Topic]) -> dict[int, list[dict[str, Any]]]:
+    """For each topic, its sets with their counts and cases."""
+    cases = list(Case.objects.filter(document_set__topic__in=topics).order_by("words"))
+    summaries = live_summaries().filter(case__in=cases)
+    written = browsing.counts(summaries, "case")
+    models = browsing.counts(summaries.filter(peer__kind="human", is_model=True), "case")
+    of_set = defaultdict(list)
+    for case in cases:
+        counts = {"summaries": written.get(case.pk, 0), "models": models.get(case.pk, 0)}
+        of_set[case.document_set_id].append({"pk": case.pk, "words": case.words, **counts})
+    sets = DocumentSet.objects.filter(topic__in=topics).annotate(size=Count("documents"))
+    of_topic = defaultdict(list)
+    for row in sets.order_by("position").values("pk", "topic", "label", "size"):
+        of_topic[row["topic"]].append({**row, "cases": of_set[row["pk"]]})
+    return of_topic
+
+
+@common.organizers_page
+@require_safe
+def topics(request: HttpRequest, access: Access) -> HttpResponse:
+    chosen = common.cleaned(forms.SearchForm(request.GET))
+    found = browsing.topics(access.campaign, chosen["search"], chosen["archived"])
+    page = common.page_of(request, found)
+    sets, protocol = _sets(list(page)), access.campaign.protocol
+    return common.show(
+        request,
+        access,
+        "material/topics.html",
+        "material",
+        page=page,
+        rows=[(topic, sets[topic.pk]) for topic in page],
+        models_wanted=protocol.models_per_set if protocol.pyramids or protocol.grading else 0,
+        any_archived=access.campaign.topics.filter(archived=True).exists(),
+        **chosen,
+    )
+
+
+@common.organizers_page
+@require_safe
+def topic(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    found = get_object_or_404(access.campaign.topics, pk=pk)
+    documents = browsing.documents(access.campaign).order_by("date", "code")
+    sets = [(row, documents.filter(sets=row["pk"])) for row in _sets([found])[pk]]
+    return common.show(request, access, "material/topic.html", "material", topic=found, sets=sets)
+
+
+@common.organizers_page
+def edit_topic(request: HttpRequest, access: Access, pk: int | None = None) -> HttpResponse:
+    campaign = access.campaign
+    found = Topic(campaign=campaign) if pk is None else get_object_or_404(campaign.topics, pk=pk)
+    return forms.edit(
+        request,
+        access,
+        forms.TopicForm(common.posted(request), initial=model_to_dict(found)),
+        lambda **fields: ("topic", editing.save_topic(found, **fields).pk),
+        heading=f"Correct topic {found}" if pk else "Add a topic",
+    )
+
+
+@common.organizers_page
+def edit_sets(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    """Splitting a pile only fills in the form, so the organizer sees the sets before saving."""
+    found = get_object_or_404(access.campaign.topics, pk=pk)
+    members = piles.members(found)
+    splitting = "pile" in request.POST
+    pool = browsing.documents(access.campaign, only="pool").values_list("code", flat=True)
+    own = [code for codes in members.values() for code in codes]
+    everything = "\n".join(own or (pool if pool.count() <= LARGEST_PILE_OFFERED else []))
+    pile = forms.PileForm(request.POST if splitting else None, initial={"pile": everything})
+    if pile.is_valid():
+        with refusals_shown(pile):
+            members = piles.split_in_time_order(found, forms.lines_of(pile.cleaned_data["pile"]))
+    form = forms.SetsForm(None if splitting else common.posted(request), found, members)
+
+    def save(**typed: str) -> forms.Address:
+        codes = map(forms.lines_of, typed.values())
+        piles.fill_sets(found, dict(zip(form.labels, codes, strict=True)))
+        return "topic", pk
+
+    return forms.edit(request, access, form, save, "material/sets.html", topic=found, pile=pile)
+
+
+@common.organizers_page
+@require_safe
+def case(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    found = get_object_or_404(access.campaign.cases, pk=pk)
+    summaries = browsing.summaries(access.campaign).filter(case=found, peer__archived=False)
+    order = ("-is_model", *browsing.peer_order("peer__"))
+    return common.show(
+        request,
+        access,
+        "material/case.html",
+        "material",
+        case=found,
+        page=common.page_of(request, summaries.order_by(*order), 100),
+        pyramids=found.pyramids.annotate(size=Count("scus")).order_by("-version"),
+        builder=versions.builder(found.pk),
+    )
+
+
+@common.organizers_page
+@require_safe
+def pyramid(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    found = get_object_or_404(Pyramid.objects, case__campaign=access.campaign, pk=pk)
+    texts = [model["text"] for model in found.model_texts]
+    scus = [
+        {
+            "scu": scu,
+            "weight": len({each["parts"][0]["model"] for each in scu.contributors}),
+            "quotes": [wording.contributor_text(each, texts) for each in scu.contributors],
+        }
+        for scu in found.scus.order_by("uid")
+    ]
+    template = "material/pyramid.html"
+    return common.show(request, access, template, "material", pyramid=found, scus=scus)
+
+
+@common.organizers_page
+@require_POST
+def revise_pyramid(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    found = get_object_or_404(access.campaign.cases, pk=pk)
+    with common.refusals_as_messages(request):
+        return redirect("assignment", adjudication.take_over_pyramid(found, access.person).token)
+    return redirect("case", access.campaign.slug, pk)

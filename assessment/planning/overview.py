@@ -1,0 +1,247 @@
+"""The way from an empty campaign to its release: what is there, and what is missing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from django.db.models import Count, Min
+from django.urls import reverse
+
+from assessment.campaigns import jobs
+from assessment.campaigns.contents import live_cases
+from assessment.campaigns.models import Campaign, DocumentSet, Job, Peer, Phase, Summary
+from assessment.judging.models import Kind
+from assessment.planning import gaps, planner, selection, staff, tracking
+from assessment.planning.needs import undeveloped
+from assessment.planning.phrases import counted, nobody_free, tasks
+
+WAITS_FOR: dict[str, str] = {
+    Kind.WRITE: "the topic to be developed",
+    Kind.REVIEW: "the pyramid",
+    Kind.MATCH: "the pyramid",
+    Kind.SEGMENT: "the set's models",
+    Kind.GRADE: "the model to be segmented",
+    Kind.RATE: "the topic and its models",
+}
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    link: str = ""
+    address: str = ""
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    done: bool
+    remarks: list[Remark] = field(default_factory=list)
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The jobs of one kind that failed for one cause."""
+
+    work: str
+    cause: str
+    count: int
+
+
+def failures(campaign: Campaign) -> list[Failure]:
+    failed = campaign.jobs.filter(status=Job.Status.FAILED).values_list("action", "error")
+    return [
+        Failure(action.rpartition(".")[2].replace("_", " ").capitalize(), cause, count)
+        for action, cause, count in failed.annotate(Count("pk")).order_by("action", "error")[:20]
+    ]
+
+
+def retry_failed(campaign: Campaign) -> int:
+    failed = list(campaign.jobs.filter(status=Job.Status.FAILED))
+    for job in failed:
+        jobs.retry(job)
+    return len(failed)
+
+
+class Checklist:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign, self.protocol = campaign, campaign.protocol
+        self.topics = campaign.topics.filter(archived=False)
+        self.models = gaps.model_counts(campaign)
+        self.tallies = tracking.by_task(campaign)
+        self.unassigned = gaps.unassigned(campaign)
+        self.left = sum(tally.total - tally.done for tally in self.tallies)
+
+    def steps(self) -> list[Step]:
+        steps = [self._topics(), self._documents()]
+        if self.protocol.pyramids or self.protocol.grading or self.protocol.write_models:
+            steps.append(self._models())
+        steps.append(self._runs())
+        if self.protocol.questions or not (self.protocol.pyramids or self.protocol.grading):
+            steps.append(self._questions())
+        return [*steps, self._people(), self._plan(), self._judging(), self._release()]
+
+    def _link(self, text: str, link: str, name: str, **query: str) -> Remark:
+        address = reverse(name, args=[self.campaign.slug])
+        return Remark(text, link, f"{address}?{urlencode(query)}" if query else address)
+
+    def _topics(self) -> Step:
+        count = self.topics.count()
+        if not count:
+            upload = "Topic files will do, or just a table with the columns topic, peer and text."
+            remarks = [self._link(upload, "Upload files", "files")]
+            if self.protocol.develop_topics:
+                remarks.append(self._link("Assessors can develop them.", "Plan topics", "plan"))
+            return Step("Topics", False, [*remarks, self._link("", "Add one by hand", "new-topic")])
+        remarks = [self._link(f"{counted(count, 'topic')}.", "Browse", "material")]
+        if self.protocol.develop_topics and (empty := undeveloped(self.topics).count()):
+            remarks.append(Remark(f"Assessors have yet to develop {counted(empty, 'topic')}."))
+        return Step("Topics", True, remarks)
+
+    def _documents(self) -> Step:
+        documents = self.campaign.documents
+        count, blank = documents.count(), documents.filter(text="").count()
+        bare = DocumentSet.objects.filter(topic__in=self.topics, documents=None).count()
+        needed = self.protocol.write_models or self.protocol.develop_topics
+        if not count:
+            why = "Models are written from them." if needed else "Assessors can consult them."
+            return Step("Documents", False, [self._link(why, "Upload files", "files")], not needed)
+        remarks = [self._link(f"{counted(count - blank, 'document')}.", "Browse", "documents")]
+        if blank:
+            text = f"{counted(blank, 'document is', 'documents are')} named, but not uploaded."
+            remarks.append(self._link(text, "See which", "documents", only="missing"))
+        if bare and not self.protocol.develop_topics:
+            text = f"{counted(bare, 'set has', 'sets have')} no documents."
+            remarks.append(self._link(text, "See which", "material"))
+        return Step("Documents", len(remarks) == 1, remarks, not needed)
+
+    def _models(self) -> Step:
+        wanted, total = self.protocol.models_per_set, self.models.total()
+        about = f"Runs are judged against models, which people write. This campaign has {total:,}."
+        remarks = [Remark(about)]
+        if short := sum(count < wanted for count in self.models.values()):
+            text = f"{counted(short, 'set has', 'sets have')} fewer than the {wanted} asked for."
+            remarks.append(self._link(text, "See which", "material"))
+        if self.protocol.write_models and (short or not total):
+            remarks.append(Remark("Assessors write them once the work is assigned."))
+            return Step("Model summaries", False, remarks, optional=True)
+        if short or not total:
+            remarks.append(self._link("", "Upload models", "files"))
+            text = "Or have assessors write them, or ask for fewer."
+            remarks.append(self._link(text, "Change the protocol", "protocol"))
+        return Step("Model summaries", bool(total) and not short, remarks)
+
+    def _runs(self) -> Step:
+        runs = self.campaign.peers.filter(archived=False).exclude(kind=Peer.Kind.HUMAN)
+        count = runs.count()
+        awaited = list(self._awaited_from_teams())
+        if not count:
+            remarks = awaited or [
+                self._link("A run is one system's summaries.", "Upload runs", "files"),
+                self._link("Teams can also hand in their own.", "Invite a team", "invite"),
+                self._link("", "Add a built-in baseline", "reference-peers"),
+            ]
+            return Step(
+                "Runs", False, remarks, optional=self.protocol.write_models or bool(self.tallies)
+            )
+        remarks = [self._link(f"{counted(count, 'run')}.", "Browse", "peers"), *awaited]
+        sizes = Summary.objects.filter(peer__in=runs).values("peer").annotate(n=Count("pk"))
+        if (sizes.aggregate(least=Min("n"))["least"] or 0) < len(self.models):
+            text = "Some runs lack summaries, which count as missing and not as zero."
+            remarks.append(self._link(text, "See which", "peers"))
+        if idle := live_cases(self.campaign).count() - len(self.models):
+            text = f"{counted(idle, 'set has', 'sets have')} no summaries, and so no tasks."
+            remarks.append(self._link(text, "See which", "material"))
+        return Step("Runs", not awaited, remarks)
+
+    def _awaited_from_teams(self) -> Iterator[Remark]:
+        phase, teams = self.campaign.phase, self.campaign.teams
+        if phase not in (Phase.PREPARATION, Phase.SUBMISSION) or not teams.exists():
+            return
+        runs = self.campaign.peers.filter(archived=False).exclude(team=None)
+        behind = teams.exclude(pk__in=runs.values("team")).count()
+        if phase == Phase.SUBMISSION:
+            if behind:
+                text = f"{counted(behind, 'team has', 'teams have')} handed in nothing yet."
+                yield self._link(text, "See the teams", "teams")
+            text = "Teams can change their runs until submission closes."
+            yield self._link(text, "Change the phase", "phases")
+        elif behind:
+            text = "Teams see no topics and cannot hand in runs yet."
+            yield self._link(text, "Open submission", "phases")
+
+    def _questions(self) -> Step:
+        titles = ", ".join(question.title for question in self.protocol.questions)
+        if not titles:
+            text = "There is nothing to ask assessors yet."
+            return Step("Questions", False, [self._link(text, "Add questions", "questions")])
+        text = f"Assessors rate each summary on: {titles}."
+        return Step("Questions", True, [self._link(text, "Change the questions", "questions")])
+
+    def _people(self) -> Step:
+        if count := len(staff.taking_part(self.campaign)):
+            text = f"{counted(count, 'person takes', 'people take')} part in judging."
+            return Step("Assessors", True, [self._link(text, "Invite more", "invite")])
+        if self.tallies and not self.left and not self.unassigned:
+            return Step("Assessors", True, [self._link("All work is done.", "See who", "people")])
+        remarks = [
+            self._link("Nobody is there to judge yet.", "Invite assessors", "invite"),
+            self._link("An organizer may judge too.", "Judge yourself", "plan"),
+        ]
+        return Step("Assessors", False, remarks)
+
+    def _plan(self) -> Step:
+        if planner.is_planning(self.campaign):
+            return Step("Assign the work", False, [self._link("Under way.", "Watch", "plan")])
+        if unfilled := gaps.unfilled(self.campaign):
+            remark = self._link(nobody_free(unfilled), "Assign work", "plan")
+            return Step("Assign the work", False, [remark])
+        if self.tallies and not self.unassigned:
+            remark = self._link("Everything is assigned.", "See the plan", "plan")
+            return Step("Assign the work", True, [remark])
+        text = f"Not assigned yet: {tasks(self.unassigned)}."
+        text = text if self.unassigned else "One click shares the work out evenly."
+        return Step("Assign the work", False, [self._link(text, "Assign work", "plan")])
+
+    def _judging(self) -> Step:
+        if not self.tallies:
+            return Step("Judge", False, [Remark("Assessors find their tasks under “My work”.")])
+        total = sum(tally.total for tally in self.tallies)
+        text = f"{total - self.left:,} of {counted(total, 'assignment')} done."
+        remarks = [self._link(text, "See progress", "progress"), *self._hindrances()]
+        return Step("Judge", not (self.left or self.unassigned), remarks)
+
+    def _hindrances(self) -> Iterator[Remark]:
+        for tally in self.tallies:
+            if tally.waiting:
+                text = f"{tasks({tally.kind: tally.waiting})}: waiting for {self._awaited(tally)}."
+                yield self._link(text, "List", "assignments", kind=tally.kind, status="waiting")
+        for group, link, text in (
+            ("stranded", "Move", "with someone who cannot sign in"),
+            ("conflicted", "List", "in a conflict of interest; planning again moves the unstarted"),
+            ("flagged", "Read", "flagged for you"),
+        ):
+            if count := selection.select(self.campaign, only=group).count():
+                text = f"{counted(count, 'assignment is', 'assignments are')} {text}."
+                yield self._link(text, link, "assignments", only=group)
+
+    def _awaited(self, tally: tracking.Tally) -> str:
+        if tally.kind == Kind.PYRAMID:
+            return f"a set to have its {counted(self.protocol.models_per_set, 'model')}"
+        if tally.kind == Kind.MATCH and self.protocol.review_pyramids:
+            return "the pyramid and its review"
+        return WAITS_FOR.get(tally.kind, "earlier work")
+
+    def _release(self) -> Step:
+        if self.campaign.phase == Phase.RELEASED:
+            remark = self._link("Teams can see their results.", "See releases", "releases")
+            return Step("Release the results", True, [remark])
+        remarks = [
+            self._link("Scores follow the judgments as they come in.", "See results", "results"),
+            self._link("Check how well assessors agree.", "See quality", "quality"),
+            self._link(
+                "A release freezes the scores and shows them to teams.", "Release", "releases"
+            ),
+        ]
+        return Step("Release the results", False, remarks)

@@ -1,0 +1,101 @@
+"""Choosing assignments. Each number on the organizer's pages counts one such choice."""
+
+from collections.abc import Callable, Collection
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from assessment.campaigns.models import Campaign, Summary
+from assessment.judging import saving
+from assessment.judging.models import Assignment, Purpose, Status
+from assessment.judging.tasks.base import Assignments
+from assessment.planning import staff
+from scoring.errors import InputError
+
+STALLED_AFTER = timedelta(days=3)
+PACE_WINDOW = timedelta(days=7)
+UNFINISHED = Q(status__in=[Status.WAITING, Status.OPEN])
+STATUSES = {"unfinished": "Not done", "waiting": "Waiting", "open": "Open", "done": "Done"}
+
+
+def stalled() -> Q:
+    return Q(status=Status.OPEN, changed_at__lt=timezone.now() - STALLED_AFTER)
+
+
+def recent() -> Q:
+    """Finished lately, and here: an import says nothing about anyone's pace."""
+    return Q(status=Status.DONE, revision__gt=0, finished_at__gte=timezone.now() - PACE_WINDOW)
+
+
+def stranded(campaign: Campaign) -> Q:
+    able = list(staff.possible_judges(campaign).values_list("pk", flat=True))
+    return UNFINISHED & Q(assessor__isnull=False) & ~Q(assessor__in=able)
+
+
+def conflicted(campaign: Campaign) -> Q:
+    found = Q(pk__in=[])
+    for team, people in staff.conflicted(campaign).items():
+        summaries = Summary.with_staged.filter(peer__team=team)
+        found |= Q(assessor__in=people, summary__in=summaries)
+    return found & ~Q(purpose=Purpose.ADJUDICATION)
+
+
+GROUPS: dict[str, tuple[str, Callable[[Campaign], Q]]] = {
+    "flagged": ("Flagged", lambda _: Q(flag__gt="", flag_resolved=False)),
+    "stalled": ("Begun, then left for three days", lambda _: stalled()),
+    "stranded": ("With someone who cannot sign in", stranded),
+    "conflicted": ("In a conflict of interest", conflicted),
+    "recent": ("Finished in the last seven days", lambda _: recent()),
+    "queue": ("In the common queue", lambda _: Q(assessor=None)),
+    "repeats": ("Hidden repeats", lambda _: Q(purpose=Purpose.REPEAT)),
+    "adjudications": ("Adjudications", lambda _: Q(purpose=Purpose.ADJUDICATION)),
+    "archived": ("Archived", lambda _: Q()),
+}
+
+
+def select(
+    campaign: Campaign,
+    kind: str = "",
+    status: str = "",
+    only: str = "",
+    assessor: int | None = None,
+    topic: int | None = None,
+    topic_code: str = "",
+    peer: int | None = None,
+    ids: Collection[UUID] | None = None,
+) -> Assignments:
+    """The assignments that meet all that is given, in the order in which they are worked on."""
+    work = Assignment.objects.filter(campaign=campaign, archived=only == "archived")
+    if status:
+        work = work.filter(UNFINISHED if status == "unfinished" else Q(status=status))
+    if only:
+        work = work.filter(GROUPS[only][1](campaign))
+    if topic_code:
+        work = work.filter(topic__in=campaign.topics.filter(code__icontains=topic_code))
+    if ids is not None:
+        work = work.filter(token__in=ids)
+    if peer:
+        work = work.filter(summary__in=Summary.objects.filter(peer=peer))
+    given = {"kind": kind, "assessor": assessor, "topic": topic}
+    return work.filter(**{key: value for key, value in given.items() if value}).order_by("position")
+
+
+def with_names(ids: Collection[int]) -> list[Assignment]:
+    """One page of a list, in the order given, with what its rows show."""
+    rows = Assignment.objects.select_related(
+        "assessor", "topic", "case__document_set__topic", "summary__peer", "model__peer"
+    ).in_bulk(ids)
+    return [rows[pk] for pk in ids if pk in rows]
+
+
+@transaction.atomic
+def resolve_flag(assignment: Assignment, as_read: str) -> None:
+    saving.lock_topics(assignment.topic_id)
+    assignment.refresh_from_db()
+    if assignment.flag.split() != as_read.split():
+        raise InputError("The flag has changed since you read it.")
+    assignment.flag_resolved = True
+    assignment.save(update_fields=["flag_resolved"])

@@ -1,0 +1,28 @@
+from django.urls import path
+
+from assessment.planning.api import plan as plan_api
+from assessment.planning.api import progress
+from assessment.planning.views import assignments, linking, overview, plan
+
+PAGE = "c/<slug:slug>/"
+API = "api/campaigns/<slug:slug>/"
+
+urlpatterns = [
+    path(f"{PAGE}overview/", overview.overview, name="overview"),
+    path(f"{PAGE}jobs/retry/", overview.retry, name="retry-jobs"),
+    path(f"{PAGE}plan/", plan.plan, name="plan"),
+    path(f"{PAGE}plan/topics/", plan.assign_topics, name="assign-topics"),
+    path(f"{PAGE}plan/accounts/", linking.link_accounts, name="link-accounts"),
+    path(f"{PAGE}progress/", overview.progress, name="progress"),
+    path(f"{PAGE}assignments/", assignments.assignments, name="assignments"),
+    path(f"{API}overview/", progress.Overview.as_view(), name="api-overview"),
+    path(f"{API}jobs/retry/", progress.RetryJobs.as_view(), name="api-retry-jobs"),
+    path(f"{API}plan/", plan_api.Plan.as_view(), name="api-plan"),
+    path(f"{API}plan/topics/", plan_api.AssignTopics.as_view(), name="api-assign-topics"),
+    path(f"{API}plan/accounts/", plan_api.LinkAccount.as_view(), name="api-link-account"),
+    path(f"{API}progress/", progress.Progress.as_view(), name="api-progress"),
+    path(f"{API}progress/topics/", progress.TopicsProgress.as_view(), name="api-topic-progress"),
+    path(f"{API}assignments/", plan_api.Assignments.as_view(), name="api-assignments"),
+    path(f"{API}assignments/move/", plan_api.Move.as_view(), name="api-move"),
+    path(f"{API}assignments/withdraw/", plan_api.Withdraw.as_view(), name="api-withdraw"),
+]

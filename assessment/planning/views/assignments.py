@@ -1,0 +1,112 @@
+"""The list behind every number, where work is also moved in bulk."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+
+from assessment.accounts.models import Person
+from assessment.campaigns.access import Access
+from assessment.campaigns.models import Campaign
+from assessment.campaigns.views import common
+from assessment.judging.models import Kind
+from assessment.judging.models.assignment import STARTED
+from assessment.judging.tasks.base import Assignments
+from assessment.planning import moving, selection, staff
+from assessment.planning.phrases import counted
+
+QUEUE = "queue"
+
+
+def _choice(label: str, choices: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=[("", "Any"), *choices], required=False)
+
+
+class FilterForm(forms.Form):
+    kind = _choice("Task", Kind.choices)
+    status = _choice("Status", selection.STATUSES.items())
+    assessor = common.id_field()
+    only = _choice("Sort of work", [(key, group[0]) for key, group in selection.GROUPS.items()])
+    topic_code = forms.CharField(label="Topic id contains", required=False, max_length=200)
+    topic = common.id_field()
+    peer = common.id_field()
+
+    def __init__(self, data: QueryDict, campaign: Campaign) -> None:
+        super().__init__(data)
+        members = campaign.memberships.filter(team=None).values("person")
+        people = Person.objects.filter(pk__in=members) | Person.objects.filter(is_owner=True)
+        choices = [("", "Any"), *people.order_by("name").values_list("pk", "name")]
+        self.fields["assessor"].widget = forms.Select(choices=choices)
+
+
+class BulkForm(forms.Form):
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data)
+        self.people = {str(person.pk): person for person in staff.possible_judges(campaign)}
+        choices = [("", "Choose…"), *self.people.items(), (QUEUE, "The common queue")]
+        self.fields["to"] = forms.ChoiceField(label="Move to", choices=choices, required=False)
+        self.fields["ticked"] = forms.ModelMultipleChoiceField(
+            campaign.assignments.all(), to_field_name="token", required=False
+        )
+
+
+@common.organizers_page
+def assignments(request: HttpRequest, access: Access) -> HttpResponse:
+    campaign = access.campaign
+    filters = FilterForm(request.GET, campaign)
+    chosen = common.cleaned(filters)
+    work = selection.select(campaign, **chosen)
+    if request.method == "POST":
+        return _act(request, access, work)
+    page = common.page_of(request, work.values_list("pk", flat=True))
+    return common.show(
+        request,
+        access,
+        "oversight/assignments.html",
+        "progress",
+        filters=filters,
+        page=page,
+        rows=selection.with_names(list(page)),
+        bulk=BulkForm(None, campaign) if chosen["only"] != "archived" else None,
+        topic=campaign.topics.filter(pk=chosen["topic"]).first(),
+        peer=campaign.peers.filter(pk=chosen["peer"]).first(),
+    )
+
+
+def _act(request: HttpRequest, access: Access, work: Assignments) -> HttpResponse:
+    form = BulkForm(request.POST, access.campaign)
+    if not form.is_valid():
+        messages.error(request, "The list has changed meanwhile. Choose again.")
+        return redirect(request.get_full_path())
+    ticked, to = form.cleaned_data["ticked"], form.cleaned_data["to"]
+    work = work.filter(pk__in=ticked, archived=False) if ticked else work.filter(archived=False)
+    withdrawing, receiver = "withdraw" in request.POST, form.people.get(to)
+    if not (withdrawing or to):
+        messages.error(request, "Choose who should get the work.")
+    elif "confirmed" not in request.POST and (withdrawing or not ticked):
+        movable = work.filter(selection.UNFINISHED).exclude(assessor=receiver)
+        return common.show(
+            request,
+            access,
+            "oversight/confirm_bulk.html",
+            "progress",
+            verb="Withdraw" if withdrawing else "Move",
+            count=(work.exclude(STARTED) if withdrawing else movable).count(),
+            receiver=receiver,
+            **form.cleaned_data,
+        )
+    elif withdrawing:
+        count = moving.withdraw(access.campaign, work)
+        messages.success(request, f"Withdrew {counted(count, 'assignment')}.")
+    else:
+        with common.refusals_as_messages(request):
+            report_move(request, moving.move(access.campaign, work, receiver))
+    return redirect(request.get_full_path())
+
+
+def report_move(request: HttpRequest, moved: moving.Moved) -> None:
+    lines = [f"Moved {counted(moved.moved, 'assignment')}."]
+    lines += [f"{count:,} stayed: {reason}." for reason, count in moved.kept.items()]
+    (messages.success if moved.moved else messages.warning)(request, "\n".join(lines))

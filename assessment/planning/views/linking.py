@@ -1,0 +1,44 @@
+"""Linking the assessors that files name to accounts."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from assessment.accounts.forms import refusals_shown
+from assessment.campaigns.access import Access
+from assessment.campaigns.models import Campaign
+from assessment.campaigns.views import common
+from assessment.planning import linking
+from assessment.planning.phrases import counted
+
+AT_ONCE = 100
+
+
+class LinkForm(forms.Form):
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data)
+        self.people = {str(person.pk): person for person in linking.candidates(campaign)}
+        self.stand_ins = {f"as-{it.pk}": it for it in linking.stand_ins(campaign)[:AT_ONCE]}
+        choices = [("", "Nobody"), *((pk, f"{p} ({p.email})") for pk, p in self.people.items())]
+        for name, stand_in in self.stand_ins.items():
+            self.fields[name] = forms.ChoiceField(
+                label=f"{stand_in.person} is", choices=choices, required=False
+            )
+
+
+@common.organizers_page
+def link_accounts(request: HttpRequest, access: Access) -> HttpResponse:
+    form = LinkForm(common.posted(request), access.campaign)
+    if form.is_valid():
+        chosen = {name: pk for name, pk in form.cleaned_data.items() if pk}
+        with refusals_shown(form):
+            with transaction.atomic():
+                for name, pk in chosen.items():
+                    linking.link(form.stand_ins[name], form.people[pk])
+            messages.success(request, f"Linked {counted(len(chosen), 'assessor')}.")
+            return redirect("plan", access.campaign.slug)
+    return common.show(request, access, "oversight/link.html", "people", form=form)

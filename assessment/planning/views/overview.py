@@ -1,0 +1,48 @@
+"""The checklist, and the live dashboard."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from assessment.campaigns.access import Access
+from assessment.campaigns.contents import live_topics
+from assessment.campaigns.views.common import organizers_page, page_of, show
+from assessment.judging import queue
+from assessment.planning import overview as checklist
+from assessment.planning import tracking
+from assessment.planning.phrases import counted
+
+
+@organizers_page
+@require_safe
+def overview(request: HttpRequest, access: Access) -> HttpResponse:
+    queue.open_ready(access.campaign)
+    steps = checklist.Checklist(access.campaign).steps()
+    return show(
+        request,
+        access,
+        "oversight/overview.html",
+        "overview",
+        steps=steps,
+        next_step=next((step for step in steps if not (step.done or step.optional)), None),
+        failures=checklist.failures(access.campaign),
+    )
+
+
+@organizers_page
+@require_POST
+def retry(request: HttpRequest, access: Access) -> HttpResponse:
+    count = checklist.retry_failed(access.campaign)
+    messages.success(request, f"{counted(count, 'job')} will be tried again.")
+    return redirect("overview", access.campaign.slug)
+
+
+@organizers_page
+@require_safe
+def progress(request: HttpRequest, access: Access) -> HttpResponse:
+    board = tracking.dashboard(access.campaign)
+    page = page_of(request, live_topics(access.campaign))
+    grid = tracking.by_topic(access.campaign, list(page), [task.kind for task in board.tasks])
+    template = "oversight/progress.html"
+    return show(request, access, template, "progress", board=board, page=page, grid=grid)

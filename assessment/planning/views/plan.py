@@ -1,0 +1,152 @@
+"""Assigning work."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from assessment.accounts.forms import SeveralField, refusals_shown
+from assessment.campaigns.access import Access
+from assessment.campaigns.contents import live_topics
+from assessment.campaigns.models import Campaign
+from assessment.campaigns.views import common
+from assessment.judging import queue
+from assessment.judging.models import Status
+from assessment.planning import gaps, linking, moving, phrases, planner, staff
+from assessment.planning.views.assignments import report_move
+
+SHARES = ("overlap", "repeats")
+
+
+def _whole(label: str, help_text: str, low: int, high: int = 100) -> forms.IntegerField:
+    return forms.IntegerField(label=label, help_text=help_text, min_value=low, max_value=high)
+
+
+def _percent(label: str, help_text: str) -> forms.FloatField:
+    return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=100)
+
+
+class PlanForm(forms.Form):
+    judgments_per_item = _whole("Judgments of each summary", "Each by a different person.", 1)
+    overlap = _percent(
+        "Overlap, in percent", "This share gets one judgment more, which measures agreement."
+    )
+    repeats = _percent(
+        "Hidden repeats, in percent",
+        "This share comes to its assessor again, unannounced, which measures consistency. "
+        "Work in the common queue gets its repeats when you plan again after it is taken.",
+    )
+    judged_priorities = _whole(
+        "Runs judged for each team", "By the team's priority. All runs get automatic scores.", 1
+    )
+    common_queue = forms.BooleanField(
+        label="Use a common queue",
+        help_text="Whoever asks first gets the next summary to match, grade or rate.",
+        required=False,
+    )
+
+    def __init__(self, data: Any, access: Access) -> None:
+        campaign, protocol = access.campaign, access.campaign.protocol
+        initial = {name: getattr(protocol, name, None) for name in self.base_fields}
+        initial |= {name: f"{100 * getattr(protocol, name):g}" for name in SHARES}
+        initial["common_queue"] = staff.plan_of(campaign).common_queue
+        initial["assessors"] = staff.taking_part(campaign) or [access.person]
+        super().__init__(data, initial=initial | {"new_topics": 0})
+        self.options = [self[name] for name in self.base_fields]
+        self.fields["assessors"] = SeveralField(
+            staff.possible_judges(campaign),
+            label="Who takes part",
+            help_text="An organizer may judge too. Whoever is left out keeps the work they have.",
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={"required": "Choose at least one person."},
+        )
+        if protocol.develop_topics:
+            self.fields["new_topics"] = _whole(
+                "New topics to develop", "They start empty; each goes to an assessor.", 0
+            )
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        needed = given.get("judgments_per_item", 1) + bool(given.get("overlap"))
+        if not given.get("common_queue") and 0 < len(given.get("assessors", [])) < needed:
+            raise forms.ValidationError(
+                f"These options need {needed} people, as nobody judges a summary twice. "
+                "Choose more people, or ask for fewer judgments and no overlap."
+            )
+
+
+class TopicsForm(forms.Form):
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data, auto_id="topics_%s")
+        self.fields["topics"] = SeveralField(
+            live_topics(campaign), error_messages={"required": "Tick at least one topic."}
+        )
+        self.fields["assessor"] = forms.ModelChoiceField(
+            staff.possible_judges(campaign),
+            label="Give the ticked topics to",
+            empty_label="Choose…",
+        )
+
+
+@common.organizers_page
+def plan(request: HttpRequest, access: Access) -> HttpResponse:
+    campaign = access.campaign
+    form = PlanForm(common.posted(request), access)
+    if form.is_valid():
+        options = form.cleaned_data | {name: form.cleaned_data[name] / 100 for name in SHARES}
+        with refusals_shown(form):
+            new_topics = options.pop("new_topics", 0)
+            planner.set_options(campaign, **options)
+            planner.add_empty_topics(campaign, new_topics)
+            _report(request, planner.plan_soon(campaign))
+            return redirect("plan", campaign.slug)
+    in_conflict = campaign.memberships.filter(conflicts__isnull=False).distinct()
+    planning = planner.is_planning(campaign)
+    unfilled = {} if planning else gaps.unfilled(campaign)
+    if not planning:
+        queue.open_ready(campaign)
+    return common.show(
+        request,
+        access,
+        "oversight/plan.html",
+        "plan",
+        form=form,
+        planning=planning,
+        unassigned="" if planning else phrases.tasks(gaps.unassigned(campaign)),
+        unfilled=phrases.nobody_free(unfilled) if unfilled else "",
+        unlinked=campaign.protocol.grading and linking.stand_ins(campaign).exists(),
+        has_work=campaign.assignments.filter(archived=False).exists(),
+        has_plan=campaign.topics.exclude(assessor=None).exists(),
+        has_own=queue.work_of(campaign, access.person).filter(status=Status.OPEN).exists(),
+        page=common.page_of(request, live_topics(campaign).select_related("developer")),
+        topics_form=TopicsForm(None, campaign),
+        conflicts=in_conflict.select_related("person").prefetch_related("conflicts"),
+    )
+
+
+def _report(request: HttpRequest, planned: planner.Planned | None) -> None:
+    if planned is None:
+        return
+    if planned.added:
+        messages.success(request, f"Assigned: {phrases.tasks(planned.added)}.")
+    elif not planned.unfilled:
+        messages.info(request, "The options are saved. There was nothing new to assign.")
+
+
+@common.organizers_page
+@require_POST
+def assign_topics(request: HttpRequest, access: Access) -> HttpResponse:
+    form = TopicsForm(request.POST, access.campaign)
+    for errors in form.errors.values():
+        messages.error(request, " ".join(map(str, errors)))
+    if form.is_valid():
+        topics, person = form.cleaned_data["topics"], form.cleaned_data["assessor"]
+        with common.refusals_as_messages(request):
+            moved = moving.assign_topics(access.campaign, topics, person)
+            messages.success(request, f"Gave {phrases.counted(len(topics), 'topic')} to {person}.")
+            if moved.moved or moved.kept:
+                report_move(request, moved)
+    return redirect("plan", access.campaign.slug)

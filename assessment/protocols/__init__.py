@@ -1,0 +1,1 @@
+"""Changing a campaign's protocol, also while it is being judged."""

@@ -1,0 +1,41 @@
+"""The protocol in the REST API."""
+
+from typing import Any
+
+import msgspec
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assessment.campaigns.access import CampaignEndpoint
+from assessment.campaigns.protocol import Protocol
+from assessment.campaigns.protocol_rules import protocol_from
+from assessment.protocols.changes import change_protocol
+from scoring.errors import InputError
+
+
+def _protocol_schema() -> dict[str, Any]:
+    _, parts = msgspec.json.schema_components([Protocol])
+    parts["Protocol"]["properties"]["questions"]["items"] = parts["Question"]
+    # OpenAPI 3.0 does not allow an empty list here.
+    del parts["Protocol"]["required"]
+    return dict(msgspec.json.decode(msgspec.json.encode(parts["Protocol"])))
+
+
+PROTOCOL_SCHEMA = _protocol_schema()
+
+
+class CampaignProtocol(CampaignEndpoint):
+    @extend_schema(responses={200: PROTOCOL_SCHEMA})
+    def get(self, request: Request, slug: str) -> Response:
+        """The sets, word limits, tasks and rating questions."""
+        return Response(msgspec.to_builtins(self.access.campaign.protocol))
+
+    @extend_schema(request={"application/json": PROTOCOL_SCHEMA}, responses={200: PROTOCOL_SCHEMA})
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change some of the protocol's fields, unless that would touch judged work."""
+        if type(request.data) is not dict:
+            raise InputError("Send the changes as a JSON object.")
+        campaign = self.access.campaign
+        change_protocol(campaign, protocol_from(campaign.protocol_data | request.data))
+        return self.get(request, slug)

@@ -1,0 +1,137 @@
+"""The page for the protocol."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from msgspec import structs
+
+from assessment.accounts.forms import refusals_shown
+from assessment.campaigns.access import Access, campaign_page
+from assessment.campaigns.models import Role
+from assessment.campaigns.protocol import Protocol
+from assessment.protocols.changes import change_protocol
+
+SHARES = ("overlap", "repeats")
+
+
+def _switch(label: str, help_text: str) -> forms.BooleanField:
+    return forms.BooleanField(label=label, help_text=help_text, required=False)
+
+
+def _count(label: str, help_text: str) -> forms.IntegerField:
+    return forms.IntegerField(label=label, help_text=help_text, min_value=1, max_value=100)
+
+
+def _percentage(label: str, help_text: str) -> forms.FloatField:
+    return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=100)
+
+
+class ProtocolForm(forms.Form):
+    sets = forms.CharField(
+        label="Document sets",
+        required=False,
+        help_text="Labels in reading order, such as “A, B”: a summary of B is written for someone "
+        "who has read A. Leave this empty if a topic has one set.",
+    )
+    word_limits = forms.CharField(
+        required=False,
+        help_text="Such as “100” or “50, 100, 200”. Longer submissions are cut. "
+        "Leave this empty for no limit.",
+    )
+    models_per_set = _count(
+        "Models for each set", "A model is a human’s summary that others are compared with."
+    )
+    develop_topics = _switch(
+        "Develop topics", "Write each topic’s statement, and choose its documents from a pool."
+    )
+    write_models = _switch("Write model summaries", "Leave this off if you upload the models.")
+    pyramids = _switch(
+        "Build pyramids and match summaries",
+        "A pyramid lists the models’ facts, called SCUs. Assessors mark them in each summary.",
+    )
+    review_pyramids = _switch(
+        "Review each pyramid", "A second person approves it before matching starts."
+    )
+    grading = _switch(
+        "Grade coverage, as in DUC 2001", "Grade how well a summary covers each unit of a model."
+    )
+    judgments_per_item = _count("Judgments of each item", "Several judgments are averaged.")
+    overlap = _percentage(
+        "Items judged once more (%)", "This measures agreement between assessors."
+    )
+    repeats = _percentage(
+        "Hidden repeats (%)", "Items that come to their assessor again, to measure consistency."
+    )
+    suggestions = _switch(
+        "Suggest matches to assessors", "Nothing counts until the assessor accepts it."
+    )
+    runs_per_team = _count("Runs for each team", "A run is one system’s summaries of all topics.")
+    judged_priorities = _count(
+        "Runs judged by hand", "Each team’s first ones. All runs get automatic scores."
+    )
+
+    GROUPS = {
+        "What is summarized": ("sets", "word_limits", "models_per_set"),
+        "What assessors do": (
+            "develop_topics",
+            "write_models",
+            "pyramids",
+            "review_pyramids",
+            "grading",
+        ),
+        "How items are judged": ("judgments_per_item", "overlap", "repeats", "suggestions"),
+        "What teams hand in": ("runs_per_team", "judged_priorities"),
+    }
+
+    def __init__(self, data: Any, protocol: Protocol) -> None:
+        initial = structs.asdict(protocol)
+        initial["sets"] = ", ".join(protocol.sets)
+        if protocol.word_limits == (0,):
+            initial["word_limits"] = ()
+        initial["word_limits"] = ", ".join(map(str, initial["word_limits"]))
+        initial |= {name: f"{initial[name] * 100:.10g}" for name in SHARES}
+        super().__init__(data, initial=initial)
+        self.protocol = protocol
+
+    def groups(self) -> dict[str, list[forms.BoundField]]:
+        return {title: [self[name] for name in names] for title, names in self.GROUPS.items()}
+
+    def clean_sets(self) -> tuple[str, ...]:
+        typed = self.cleaned_data["sets"]
+        if typed == self.initial["sets"]:
+            return self.protocol.sets
+        labels = [label.strip() for label in re.split("[,;]", typed) if label.strip()]
+        if re.fullmatch(r"\w( +\w)+", typed):
+            labels = typed.split()
+        return tuple(label.upper() if len(label) == 1 else label for label in labels) or ("",)
+
+    def clean_word_limits(self) -> tuple[int, ...]:
+        typed = self.cleaned_data["word_limits"]
+        if re.search(r"\d,0\d\d", typed):
+            raise forms.ValidationError("Write a number without a separator, such as 1000.")
+        limits = re.findall(r"[^\s,;]+", typed)
+        if not all(re.fullmatch("[0-9]{1,9}", words) for words in limits):
+            raise forms.ValidationError("Give whole numbers, with commas between them.")
+        return tuple(map(int, limits)) or (0,)
+
+    def new_protocol(self) -> Protocol:
+        shares = {name: round(self.cleaned_data[name] / 100, 12) for name in SHARES}
+        return structs.replace(self.protocol, **self.cleaned_data | shares)
+
+
+def saved(request: HttpRequest, notes: list[str]) -> None:
+    messages.success(request, "\n".join(["Saved.", *notes]))
+
+
+@campaign_page(Role.ORGANIZER)
+def protocol(request: HttpRequest, access: Access) -> HttpResponse:
+    form = ProtocolForm(request.POST or None, access.campaign.protocol)
+    if form.is_valid():
+        with refusals_shown(form):
+            saved(request, change_protocol(access.campaign, form.new_protocol()))
+            return redirect(request.path)
+    return render(request, "campaigns/protocol.html", {"section": "settings", "form": form})

@@ -1,0 +1,30 @@
+from django.urls import path
+
+from assessment.quality.api import agreement as agreement_api
+from assessment.quality.api import judgments as api
+from assessment.quality.views import agreement, judgments
+
+PAGE = "c/<slug:slug>/"
+API = "api/campaigns/<slug:slug>/"
+ONE = "assignments/<uuid:token>/"
+
+urlpatterns = [
+    path(f"{PAGE}quality/", agreement.quality, name="quality"),
+    path(f"{PAGE}quality/disagreements/", agreement.disagreements, name="disagreements"),
+    path(f"{PAGE}quality/next/", agreement.next_disagreement, name="next-disagreement"),
+    path(f"{PAGE}{ONE}", judgments.judgments, name="judgments"),
+    path(f"{PAGE}{ONE}history/", judgments.history, name="history"),
+    path(f"{PAGE}{ONE}adjudicate/", judgments.adjudicate, name="adjudicate"),
+    path(f"{PAGE}{ONE}withdraw/", judgments.withdraw_adjudication, name="withdraw-adjudication"),
+    path(f"{PAGE}{ONE}resolve/", judgments.resolve_flag, name="resolve-flag"),
+    path(f"{API}quality/", agreement_api.Quality.as_view(), name="api-quality"),
+    path(
+        f"{API}quality/disagreements/",
+        agreement_api.Disagreements.as_view(),
+        name="api-disagreements",
+    ),
+    path(f"{API}{ONE}judgments/", api.Judgments.as_view(), name="api-judgments"),
+    path(f"{API}{ONE}history/", api.History.as_view(), name="api-history"),
+    path(f"{API}{ONE}adjudication/", api.Adjudication.as_view(), name="api-adjudication"),
+    path(f"{API}{ONE}resolve/", api.ResolveFlag.as_view(), name="api-resolve-flag"),
+]

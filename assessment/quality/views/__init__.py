@@ -1,0 +1,1 @@
+"""The pages for agreement, adjudication and history."""

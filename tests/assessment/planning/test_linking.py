@@ -1,0 +1,78 @@
+import pytest
+
+from assessment.campaigns.models import Campaign, Role
+from assessment.exchange.importing.actions import import_files
+from assessment.exchange.importing.changes import Options
+from assessment.judging.models import Kind
+from assessment.planning import linking
+from assessment.planning.planner import plan, set_options
+from scoring.errors import InputError
+from scoring.formats.files import File
+from tests import cast
+from tests.browser import assert_accessible
+
+SUMMARIES = File(
+    "summaries.csv",
+    b"topic,words,peer,text\nD04,50,A,The ferry sank.\nD04,50,Z,A boat sank.\n"
+    b"D05,50,B,The barn burnt.\nD05,50,Z,A barn burnt.\n",
+)
+RATINGS = File(
+    "ratings.csv", b"topic,words,peer,assessor,question,value\nD04,50,Z,A,readability,4\n"
+)
+
+
+def imported(*files, **options):
+    import_files("news", [SUMMARIES, *files], Options(**options))
+    campaign = Campaign.objects.get(slug="news")
+    return campaign, {it.code: it for it in linking.stand_ins(campaign)}
+
+
+def test_once_linked_on_the_page_each_author_grades_against_their_own_model(owner):
+    campaign, named = imported(preset="duc2001")
+    first, second = (cast.member(campaign, name, Role.ASSESSOR) for name in ("First", "Second"))
+    client = cast.client_of(owner)
+    assert "Link accounts" in client.get("/c/news/plan/").text
+    twice = {f"as-{named[code].pk}": first.pk for code in "AB"}
+    assert "linked to another assessor" in client.post("/c/news/plan/accounts/", twice).text
+    assert linking.stand_ins(campaign).count() == 2
+    client.post("/c/news/plan/accounts/", twice | {f"as-{named['A'].pk}": second.pk})
+    assert "Link accounts" not in client.get("/c/news/plan/").text
+    plan(campaign)
+    assert set(campaign.assignments.values_list("kind", "topic__code", "assessor")) == {
+        (kind, topic, person.pk)
+        for kind in (Kind.SEGMENT, Kind.GRADE)
+        for topic, person in (("D04", second), ("D05", first))
+    }
+
+
+def test_imported_judgments_follow_the_link_and_importing_again_adds_nothing(owner):
+    campaign, named = imported(RATINGS)
+    wish = {"member": named["A"].pk, "person": owner.pk}
+    assert cast.client_of(owner).post("/api/campaigns/news/plan/accounts/", wish).status_code == 204
+    assert campaign.assignments.get().assessor == owner
+    assert not import_files("news", [SUMMARIES, RATINGS]).changes_anything
+
+
+@pytest.mark.parametrize("begun", [False, True])
+def test_nobody_comes_to_judge_an_item_twice(db, begun):
+    campaign, named = imported(RATINGS)
+    judge = cast.member(campaign, "Judge", Role.ASSESSOR)
+    set_options(campaign, judgments_per_item=2)
+    plan(campaign)
+    item = campaign.assignments.filter(topic__code="D04", summary__peer__code="Z", kind=Kind.RATE)
+    if begun:
+        cast.edit(item.get(assessor=judge), {"answer:readability": 2})
+        with pytest.raises(InputError, match="both worked on the same item"):
+            linking.link(named["A"], judge)
+        assert item.count() == 2
+    else:
+        linking.link(named["A"], judge)
+        assert list(item.values_list("assessor", "status")) == [(judge.pk, "done")]
+
+
+@pytest.mark.browser
+def test_the_page_for_linking_is_accessible(visit, owner):
+    imported(preset="duc2001")
+    page = visit(owner, "/c/news/plan/accounts/")
+    page.get_by_label("Assessor A is").select_option(index=1)
+    assert_accessible(page)
