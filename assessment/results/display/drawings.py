@@ -6,13 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.text import Truncator
+from rich.cells import cell_len
+
 from scoring.reports import Table
-from scoring.reports.exports.figures import MOST_LABELLED
+from scoring.reports.exports.figures import is_named
+from scoring.reports.exports.labels import place as place_labels
 from scoring.reports.wording import number
 from scoring.stats.letters import ALPHABET
 
 ROW_HEIGHT = 28
 INTERVAL_WIDTH = 190
+LETTER_WIDTH, LETTER_HEIGHT = 6.7, 13
+"""Of the names in a scatter plot, which are set in the font for code."""
 MOST_LETTERED = 45
 """With more groups on a page the bars are narrow, and pointing at a row shows its letters."""
 _SHAPES = {
@@ -96,16 +102,20 @@ def scatter(table: Table) -> dict[str, Any]:
     """What results/parts/scatter.html draws."""
     rows = table.records()
     x, y = _padded([r["x"] for r in rows], 60, 620), _padded([r["y"] for r in rows], 370, 10)
+    places = [(x(row["x"]), y(row["y"])) for row in rows]
+    names = [Truncator(row["peer"]).chars(16) * is_named(row, len(rows)) for row in rows]
+    sizes = [(LETTER_WIDTH * cell_len(name), LETTER_HEIGHT) if name else None for name in names]
+    placed = place_labels(places, sizes, (60, 0), (640, 370))
     points = defaultdict(list)
-    for row in rows:
+    for row, at, name, label in zip(rows, places, names, placed, strict=True):
         points[row["kind"]].append(
             {
                 "peer": row["peer"],
-                "shape": marker(row["kind"], x(row["x"]), y(row["y"])),
+                "shape": marker(row["kind"], *at),
                 "means": f"{number(row['x'])}, {number(row['y'])}",
-                "named": len(rows) <= MOST_LABELLED or row["kind"] != "system",
-                "x": x(row["x"]) + 6,
-                "y": y(row["y"]) - 5,
+                "at": at,
+                "name": name,
+                "label": label,
             }
         )
     labels = {column.key: column.label for column in table.columns}

@@ -5,11 +5,12 @@ import textwrap
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from scoring.errors import InputError
+from scoring.reports.exports import labels
 from scoring.reports.table import VERDICTS, Table
 from scoring.reports.wording import printable
 
@@ -26,7 +27,7 @@ VERDICT_COLOURS = dict(
     )
 )
 MOST_LABELLED = 30
-"""With more peers a heat map marks only L (+) and U (-), and a scatter plot names no system."""
+"""With more peers a heat map marks only L and U, and a scatter plot names no system."""
 MOST_NAMED = 150
 """Past this many peers a chart stops growing, and names only some."""
 ROW_INCHES = 0.16
@@ -68,7 +69,8 @@ def pdf(tables: Iterable[Table]) -> bytes:
     from matplotlib.backends.backend_pdf import PdfPages
 
     stream = io.BytesIO()
-    with PdfPages(stream, metadata={"CreationDate": None}) as pages, _styled():
+    # The fonts are written when the pages close, which must be within the style too.
+    with _styled(), PdfPages(stream, metadata={"CreationDate": None}) as pages:
         for table in filter(drawable, tables):
             pages.savefig(_figure(table), bbox_inches="tight")
         if not pages.get_pagecount():
@@ -102,7 +104,7 @@ def _figure(table: Table) -> "Figure":
     axes.annotate(
         "\n".join(map(printable, lines)),
         (0, 0),
-        (0, -36 if axes.get_xlabel() else -10),
+        (0, -52 if axes.get_xlabel() else -10),
         "axes fraction",
         "offset points",
         va="top",
@@ -118,13 +120,18 @@ def _names(peers: list[str]) -> tuple[range, list[str]]:
 
 
 def _mark_kinds(axes: "Axes", points: Iterable[tuple[str, float, float]]) -> None:
+    from matplotlib.transforms import offset_copy
+
     found = list(points)
     for kind, (colour, marker) in KIND_STYLES.items():
         if own := [point[1:] for point in found if point[0] == kind]:
             x, y = zip(*own, strict=True)
             axes.plot(x, y, marker, color=colour, markersize=4, label=kind)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="best")
+    # Under the axis, where it covers nothing.
+    below = offset_copy(axes.transAxes, cast("Figure", axes.figure), y=-30, units="points")
+    where: Any = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": below}
+    axes.legend(frameon=False, ncols=len(KIND_STYLES), borderaxespad=0, handletextpad=0, **where)
 
 
 def _intervals(axes: "Axes", table: Table) -> None:
@@ -150,7 +157,10 @@ def _intervals(axes: "Axes", table: Table) -> None:
 
 def _heat_map(axes: "Axes", table: Table) -> None:
     from matplotlib.colors import to_rgb
+    from matplotlib.font_manager import FontProperties
     from matplotlib.patches import Patch
+    from matplotlib.path import Path
+    from matplotlib.textpath import TextPath
 
     peers, colours = [row[0] for row in table.rows], VERDICT_COLOURS.items()
     shades = {verdict: to_rgb(colour) for verdict, colour in colours}
@@ -162,10 +172,13 @@ def _heat_map(axes: "Axes", table: Table) -> None:
                     x, y, verdict, ha="center", va="center", family="monospace", in_layout=False
                 )
     else:
-        for verdict, marker in (("L", "+"), ("U", "_")):
+        # As markers, since thousands of texts take long to set.
+        for verdict in "LU":
             ys, xs = np.nonzero(np.array([row[1:] for row in table.rows]) == verdict)
-            size = 4 * min(1, MOST_NAMED / len(peers))
-            axes.plot(xs, ys, marker, color="#333333", markersize=size, markeredgewidth=0.5)
+            shape = TextPath((0, 0), verdict, prop=FontProperties(family=["monospace"]))
+            centred = Path(shape.vertices - shape.get_extents().corners().mean(0), shape.codes)
+            size = 6 * min(1, MOST_NAMED / len(peers))
+            axes.plot(xs, ys, ls="", marker=centred, color="black", markersize=size, mew=0)
     axes.xaxis.tick_top()
     axes.set_xticks(*_names(peers), rotation=90 if max(map(len, peers)) > 2 else 0)
     axes.set_yticks(*_names(peers))
@@ -174,12 +187,40 @@ def _heat_map(axes: "Axes", table: Table) -> None:
     axes.legend(handles=key, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
+def is_named(row: dict[str, Any], rows: int) -> bool:
+    """Whether a scatter plot of so many rows names this one."""
+    return rows <= MOST_LABELLED or row["kind"] != "system"
+
+
 def _scatter(axes: "Axes", table: Table) -> None:
+    from matplotlib.transforms import Affine2D
+
     rows = table.records()
     _mark_kinds(axes, ((row["kind"], row["x"], row["y"]) for row in rows))
-    for row in rows:
-        if len(rows) <= MOST_LABELLED or row["kind"] != "system":
-            name, point = printable(row["peer"]), (row["x"], row["y"])
-            axes.annotate(name, point, (3, 3), textcoords="offset points", fontsize=6)
-    labels = {column.key: f"Mean {printable(column.label)}" for column in table.columns}
-    axes.set(xlabel=labels["x"], ylabel=labels["y"])
+    titles = {column.key: f"Mean {printable(column.label)}" for column in table.columns}
+    axes.set(xlabel=titles["x"], ylabel=titles["y"])
+    axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
+
+    per_dot = 72 / axes.figure.dpi
+    to_points = axes.transData + Affine2D().scale(per_dot)
+    to_data = to_points.inverted().transform
+    texts = [
+        axes.text(0, 0, printable(row["peer"]), ha="center", va="center", fontsize=6)
+        if is_named(row, len(rows))
+        else None
+        for row in rows
+    ]
+
+    def size_of(box: Any) -> labels.Point:
+        return box.width * per_dot, box.height * per_dot
+
+    sizes = [size_of(text.get_window_extent()) if text else None for text in texts]
+    points = to_points.transform([(row["x"], row["y"]) for row in rows]).tolist()
+    placed = labels.place(points, sizes, (0, 0), size_of(axes.bbox))
+    for text, label, point in zip(texts, placed, points, strict=True):
+        if text and label:
+            text.set_position(tuple(to_data(label[:2])))
+            if label.leader:
+                axes.plot(*to_data([point, label.leader]).T, color="#999999", lw=0.4, zorder=1)
+        elif text:
+            text.remove()
