@@ -3,11 +3,18 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
+import regex
 from sentencex import get_sentence_boundaries
 
 Span = tuple[int, int]
+
+UNSPACED_RULE = "In scripts without spaces, such as Chinese, each character counts as a word."
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_ANY_UNSPACED = regex.compile(f"[{_UNSPACED}]")
+# Punctuation and marks go with the character beside them.
+_WORD = regex.compile(rf"[^\s\p{{L}}\p{{N}}]*[{_UNSPACED}][^\s\p{{L}}\p{{N}}]*|[^\s{_UNSPACED}]+")
 
 _WIDEST_WRAP = 130
 _LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
@@ -19,13 +26,21 @@ _NEXT_INITIAL = re.compile(r"\.\w\.")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
+def has_unspaced(text: str) -> bool:
+    """Whether some of it is in a script that is written without spaces."""
+    return not text.isascii() and bool(_ANY_UNSPACED.search(text))
+
+
 def word_count(text: str) -> int:
-    """The number of whitespace tokens, which is how NIST measures a summary."""
-    return len(text.split())
+    """Whitespace tokens, as NIST counts; but see UNSPACED_RULE. The workspace counts alike."""
+    return len(_WORD.findall(text) if has_unspaced(text) else text.split())
 
 
 def cut_to_words(text: str, limit: int) -> str:
-    """The text up to the end of its `limit`th whitespace token, with its spacing as it was."""
+    """The text up to the end of its `limit`th word, with its spacing as it was."""
+    if has_unspaced(text):
+        beyond = next(islice(_WORD.finditer(text), limit, None), None)
+        return text[: beyond.start()].rstrip() if beyond else text
     pieces = text.split(maxsplit=limit)
     if len(pieces) <= limit:
         return text

@@ -132,7 +132,7 @@ class Account(APIView):
 class Password(APIView):
     @extend_schema(request=PasswordChangeSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
-        """Change your password."""
+        """Change your password. This revokes all your tokens, also the one in use."""
         given = received(request, PasswordChangeSerializer)
         people.change_password(request._request, signed_in(request), **given)
         return Response(status=204)

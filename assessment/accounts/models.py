@@ -60,3 +60,12 @@ class ResetLink(Secret):
     person = models.ForeignKey(Person, models.CASCADE, related_name="reset_links")
     # Null where it was mailed to the person, or made on the server's command line.
     made_by = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
+
+
+class SentForm(models.Model):
+    """A form that must not act again. See sent_forms.py."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    # Where it led; null while it is being handled.
+    location = models.TextField(null=True)

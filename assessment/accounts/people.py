@@ -8,8 +8,15 @@ from assessment.accounts.models import ApiToken, Person
 from scoring.errors import InputError
 
 
+def _check_password(person: Person, password: str) -> None:
+    address = person.email or ""
+    if password.strip().lower() in (address, address.partition("@")[0]):
+        raise InputError("The password may not be your email address, which others know.")
+
+
 def create_person(name: str, email: str, password: str, is_owner: bool = False) -> Person:
     person = Person(name=name, email=email.lower(), is_owner=is_owner)
+    _check_password(person, password)
     person.set_password(password)
     try:
         with transaction.atomic():
@@ -34,11 +41,14 @@ def rename(person: Person, name: str) -> None:
     person.save(update_fields=["name"])
 
 
+@transaction.atomic
 def set_password(person: Person, password: str) -> None:
-    """This ends the person's sessions, and voids their reset links."""
+    """This ends all that the old one let someone keep: sessions, reset links and API tokens."""
+    _check_password(person, password)
     person.set_password(password)
     person.save(update_fields=["password"])
     person.reset_links.all().delete()
+    person.tokens.all().delete()
 
 
 def change_password(request: HttpRequest, person: Person, current: str, password: str) -> None:

@@ -38,7 +38,11 @@ def why_not_reset(helper: Person, person: Person) -> str:
 def new_reset_link(site: str, person: Person, helper: Person | None = None) -> str:
     if helper and (reason := why_not_reset(helper, person)):
         raise InputError(reason)
-    return site + reverse("reset", args=[ResetLink(person=person, made_by=helper).issue()])
+    return _address(site, ResetLink(person=person, made_by=helper))
+
+
+def _address(site: str, link: ResetLink) -> str:
+    return site + reverse("reset", args=[link.issue()])
 
 
 def mail_reset_link(site: str, email: str) -> None:
@@ -48,8 +52,11 @@ def mail_reset_link(site: str, email: str) -> None:
     person = Person.objects.filter(email=email.lower()).first()
     lately = timezone.now() - PAUSE_BETWEEN_MAILS
     if person and not person.reset_links.filter(made_by=None, created_at__gt=lately).exists():
-        link = new_reset_link(site, person)
-        mail.send([mail.letter(email.lower(), "accounts/reset_mail.txt", link=link)])
+        link = ResetLink(person=person)
+        address = _address(site, link)
+        if not mail.send([mail.letter(email.lower(), "accounts/reset_mail.txt", link=address)]):
+            # Else the next try would count as too soon.
+            link.delete()
 
 
 def usable_link(secret: str) -> ResetLink | None:
@@ -63,11 +70,9 @@ def usable_link(secret: str) -> ResetLink | None:
 
 @transaction.atomic
 def reset_password(secret: str, password: str) -> Person:
-    """Also revokes the API tokens, which whoever had the account before may hold."""
     link = usable_link(secret)
     if link is None or not link.delete()[0]:
         raise InputError(SPENT)
     set_password(link.person, password)
-    link.person.tokens.all().delete()
     lift_lockout(username=link.person.email)
     return link.person

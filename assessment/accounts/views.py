@@ -15,6 +15,11 @@ from assessment.accounts import forms, owner, people, recovery
 from assessment.accounts.authentication import signed_in
 from assessment.accounts.forms import refusals_shown
 from assessment.accounts.mail import site_of
+from assessment.accounts.sent_forms import hand_over, handed_over
+
+PASSWORD_CHANGED = (
+    "Your password is changed. Other browsers are signed out, and your API tokens are revoked."
+)
 
 
 class SignIn(LoginView):
@@ -75,7 +80,6 @@ def account(request: HttpRequest) -> HttpResponse:
     name = forms.NameForm(sent.get("name"), initial={"name": person.name})
     password = forms.PasswordForm(sent.get("password"))
     token = forms.TokenForm(sent.get("token"))
-    secret = None
     if name.is_valid():
         people.rename(person, **name.cleaned_data)
         messages.success(request, "Your name is saved.")
@@ -83,17 +87,17 @@ def account(request: HttpRequest) -> HttpResponse:
     if password.is_valid():
         with refusals_shown(password):
             people.change_password(request, person, **password.cleaned_data)
-            messages.success(request, "Your password is changed. Other browsers are signed out.")
+            messages.success(request, PASSWORD_CHANGED)
             return redirect("account")
     if token.is_valid():
         _, secret = people.new_token(person, token.cleaned_data["purpose"])
-        token = forms.TokenForm()
+        return hand_over(request, request.path, secret)
     context = {
         "name_form": name,
         "password_form": password,
         "token_form": token,
         "tokens": person.tokens.order_by("pk"),
-        "secret": secret,
+        "secret": handed_over(request),
     }
     return render(request, "accounts/account.html", context)
 

@@ -2,9 +2,12 @@
 
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from django.http import StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
+
+from assessment.config.excel import mark_for
 
 Member = tuple[str, Iterable[bytes]]
 
@@ -41,6 +44,8 @@ def zip_chunks(files: Iterable[Member]) -> Iterator[bytes]:
     yield sink.drain()
 
 
-def zip_download(name: str, files: Iterable[Member]) -> StreamingHttpResponse:
+def zip_download(request: HttpRequest, name: str, files: Iterable[Member]) -> StreamingHttpResponse:
+    mark = mark_for(request)
+    marked = ((path, chain([mark * path.endswith(".csv")], pieces)) for path, pieces in files)
     headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(zip_chunks(files), "application/zip", headers=headers)
+    return StreamingHttpResponse(zip_chunks(marked), "application/zip", headers=headers)

@@ -30,7 +30,11 @@ class OwnTeamSerializer(serializers.Serializer[Any]):
 
 
 class RunSerializer(serializers.ModelSerializer[Peer]):
-    peer = serializers.CharField(source="code", help_text="The run's id in all result tables.")
+    peer = serializers.CharField(
+        source="code",
+        help_text="The run's id in the result tables. One without a receipt was uploaded by an "
+        "organizer, and a release may give it another.",
+    )
     receipt = serializers.IntegerField(allow_null=True)
 
     class Meta:
@@ -121,7 +125,7 @@ class Download(TeamsEndpoint):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The topics, documents and a sample run, from the submission phase on."""
-        return download.download(self.access)
+        return download.download(request, self.access)
 
 
 class RunEndpoint(TeamsEndpoint):

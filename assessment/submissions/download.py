@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -15,6 +15,7 @@ from assessment.campaigns.models import Campaign, Membership, Phase, Role
 from assessment.campaigns.zips import Member, zip_download
 from assessment.submissions.runs import targets
 from scoring.errors import InputError
+from scoring.formats.importing.run import placeholder
 from scoring.formats.tables import write_csv
 
 Record = dict[str, Any]
@@ -35,7 +36,7 @@ def agree(access: Access) -> None:
     own.filter(agreed_at=None).update(agreed_at=timezone.now())
 
 
-def download(access: Access) -> StreamingHttpResponse:
+def download(request: HttpRequest, access: Access) -> StreamingHttpResponse:
     """Organizers can have it at any time, to see what teams will get."""
     campaign = access.campaign
     if not access.organizes:
@@ -43,7 +44,7 @@ def download(access: Access) -> StreamingHttpResponse:
             raise PermissionDenied("The topics and documents come with the submission phase.")
         if must_agree(access):
             raise PermissionDenied("Accept the data agreement first.")
-    return zip_download(f"{campaign.slug}-topics.zip", _members(campaign))
+    return zip_download(request, f"{campaign.slug}-topics.zip", _members(campaign))
 
 
 def _members(campaign: Campaign) -> Iterator[Member]:
@@ -87,7 +88,4 @@ def _documents(campaign: Campaign) -> Iterator[Record]:
 
 
 def _sample_run(campaign: Campaign) -> list[Record]:
-    return [
-        target._asdict() | {"text": f"Your summary of {target.set_name} goes here."}
-        for target in targets(campaign)
-    ]
+    return [target._asdict() | {"text": placeholder(target)} for target in targets(campaign)]

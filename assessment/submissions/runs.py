@@ -21,7 +21,7 @@ from scoring.errors import InputError, Problem
 from scoring.formats.evaluation import Target
 from scoring.formats.files import File
 from scoring.formats.importing.run import Run, RunRefused, read_run
-from scoring.text import cut_to_words
+from scoring.text import UNSPACED_RULE, cut_to_words, has_unspaced
 
 # Above the small numbers that imported runs and baselines tend to have.
 FIRST_PEER_ID = 100
@@ -58,7 +58,7 @@ def why_closed(campaign: Campaign, at: datetime | None = None) -> str:
 
 
 def live_runs(campaign: Campaign) -> QuerySet[Peer]:
-    """Each with the id of its latest `receipt`."""
+    """Each with the id of its latest `receipt`. One that an organizer uploaded has none."""
     runs = campaign.peers.filter(team__isnull=False, archived=False)
     return runs.annotate(receipt=Max("submissions")).order_by("team", "priority", "pk")
 
@@ -95,6 +95,7 @@ def check_run(access: Access, file: File) -> Checked:
 def _cuts(run: Run) -> list[str]:
     return [
         f"{target.set_name} has {words:,} words; the first {target.words:,} count."
+        + f" {UNSPACED_RULE}" * has_unspaced(run.summaries[target])
         for target, words in run.over_the_limit().items()
     ]
 
@@ -153,7 +154,8 @@ def _check_open(access: Access, at: datetime) -> None:
 
 
 def _store(campaign: Campaign, team: Team, priority: int, summaries: list[Summary]) -> Peer:
-    peer = campaign.peers.filter(team=team, priority=priority, archived=False).last()
+    handed_in = team.peers.filter(archived=False, submissions__isnull=False)
+    peer = handed_in.filter(priority=priority).last()
     if peer:
         stored = set(peer.summaries.values_list("case", "submitted_text", "text"))
         # The same run again, after a double click or a timeout, must not cost its judgments.

@@ -42,6 +42,7 @@ def _priorities(access: Access, team: Team, taken: set[int]) -> dict[int, str]:
     judged = set()
     if access.organizes:
         work = access.campaign.assignments.filter(STARTED, archived=False, summary__peer__team=team)
+        work = work.filter(summary__peer__submissions__isnull=False)
         judged = set(work.values_list("summary__peer__priority", flat=True).distinct())
     choices = {}
     for priority in range(1, protocol.runs_per_team + 1):
@@ -61,7 +62,7 @@ def _team_page(
 ) -> HttpResponse:
     campaign = access.campaign
     live = list(runs.live_runs(campaign).filter(team=team))
-    taken = {run.priority for run in live}
+    taken = {run.priority for run in live if run.receipt}  # type: ignore[attr-defined]
     priorities = _priorities(access, team, taken)
     form = RunForm(request, priorities, min(priorities.keys() - taken, default=1))
     if form.is_valid():
@@ -128,16 +129,19 @@ def receipt(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 @campaign_page(Role.TEAM, Role.ORGANIZER)
 def withdraw(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     slug = access.campaign.slug
-    visible = runs.live_runs(access.campaign).filter(runs.visible_to(access, "team"))
+    visible = access.campaign.peers.filter(runs.visible_to(access, "team"), team__isnull=False)
     run = get_object_or_404(visible, pk=pk)
     own = run.team_id == access.team_id
     back = redirect("runs", slug) if own else redirect("team", slug, run.team_id)
+    if run.archived:
+        messages.info(request, f"“{run.title}” is withdrawn or replaced already.")
+        return back
     if request.method != "POST":
         context = {"section": "runs" if own else "people", "run": run, "back": back["Location"]}
         return render(request, "submission/withdraw.html", context)
     try:
         runs.withdraw_run(access, run)
-        messages.success(request, f"Run {run.priority} is withdrawn.")
+        messages.success(request, f"“{run.title}” is withdrawn.")
     except InputError as error:
         messages.error(request, str(error))
     return back
@@ -155,4 +159,4 @@ def agree(request: HttpRequest, access: Access) -> HttpResponse:
 
 @campaign_page(Role.TEAM, Role.ORGANIZER)
 def material(request: HttpRequest, access: Access) -> HttpResponseBase:
-    return download.download(access)
+    return download.download(request, access)

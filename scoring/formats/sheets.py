@@ -21,6 +21,7 @@ Lines = Iterator[tuple[int, list[str]]]
 _MOST_XLSX_ROWS = 1 << 20
 _MOST_COLUMNS = 256
 _MOST_DELIMITERS = 500_000
+_PLAIN_PAIR = re.compile(r'"(\w+)":\s*(?:"([^"\\]*)"|(\d+)\s*,)')
 
 # The module's own limit for a cell is lower than that for a document.
 csv.field_size_limit(DEFAULT_LIMITS.upload_bytes)
@@ -53,15 +54,28 @@ def is_json(file: File) -> bool:
 
 def json_records(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
     """The objects of a JSON Lines file with their lines, or of a JSON list with their numbers."""
+    for line, record, fault in json_lines(file):
+        if fault:
+            raise InputError(fault, file.name, line)
+        yield line, record
+
+
+def json_lines(file: File) -> Iterator[tuple[int, dict[str, Any], str]]:
+    """Also goes on after a broken line, which comes with its fault and what it still holds."""
     if file.opening(200).lstrip().startswith("["):
-        yield from enumerate(_decode(file.text, list[dict[str, Any]], file, None), 1)
+        records = _decode(file.text, list[dict[str, Any]], file, None)
+        yield from ((number, record, "") for number, record in enumerate(records, 1))
         return
     if re.match(r"\s*\{\s*\n", file.opening(200)):
-        yield 1, _decode(file.text, dict[str, Any], file, None)
+        yield 1, _decode(file.text, dict[str, Any], file, None), ""
         return
     for number, line in enumerate(file.lines(), 1):
-        if line.strip():
-            yield number, _decode(line, dict[str, Any], file, number)
+        try:
+            if line.strip():
+                yield number, _decode(line, dict[str, Any], file, number), ""
+        except InputError as error:
+            whole = {key: text or digits for key, text, digits in _PLAIN_PAIR.findall(line[:1000])}
+            yield number, whole, error.problems[0].cause
 
 
 def _decode(source: str, shape: Any, file: File, line: int | None) -> Any:

@@ -13,7 +13,7 @@ from typing import TextIO, TypeVar
 from scoring.errors import InputError, Problem
 from scoring.formats import names
 from scoring.formats.files import DEFAULT_LIMITS, File, Limits
-from scoring.formats.sheets import Sheet, cell_text, is_json, json_records, sheets
+from scoring.formats.sheets import Sheet, cell_text, is_json, json_lines, sheets
 
 T = TypeVar("T")
 
@@ -199,7 +199,7 @@ class Table:
 
     def _json_rows(self) -> Iterator[Row]:
         find_columns = lru_cache(maxsize=64)(self.layout.find_columns)
-        for line, record in json_records(self.file):
+        for line, record, fault in json_lines(self.file):
             values = list(record.values())
             columns = find_columns(tuple(record))
             row = Row(line, {c: cell_text(values[i]) for c, i in columns.items()}, self)
@@ -207,6 +207,7 @@ class Table:
                 row.cells |= {i: cell_text(record.get(self.header[int(i)])) for i in self.others}
             if missing := [column for column in self.layout.required if column not in columns]:
                 row.fault = f"the object has no {missing[0]!r}"
+            row.fault = fault or row.fault
             yield row
 
 
@@ -265,7 +266,11 @@ def _openings(
 ) -> Iterator[tuple[Sheet | None, list[tuple[int, list[str]]]]]:
     """For each way to read the file, the first rows: one of them may be the header."""
     if is_json(file):
-        yield None, [(line, list(record)) for line, record in islice(json_records(file), 1)]
+        lines = list(islice(json_lines(file), _HEADER_WITHIN))
+        whole = [(line, list(record)) for line, record, fault in lines if not fault]
+        if lines and not whole:
+            raise InputError(lines[0][2], file.name, lines[0][0])
+        yield None, whole[:1]
         return
     for sheet in sheets(file, limits):
         top: list[tuple[int, list[str]]] = []

@@ -1,5 +1,8 @@
 /** What any page may use: times in the viewer's zone, and buttons that copy. */
 
+import "./forms.js";
+import "./presses.js";
+
 const TIME_FORMAT = new Intl.DateTimeFormat("en-GB", {
   day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short",
 });

@@ -107,7 +107,7 @@ def hand_in(page):
     page.get_by_label("File").set_input_files(table("run.csv", [header, *rows]))
     expect(page.locator("#findings")).to_contain_text("bridge-B has 104 words")
     click(page, "Submit run")
-    expect(page.get_by_text("Run 1 of North is accepted")).to_be_visible()
+    expect(page.get_by_text("“North, run 1” is accepted")).to_be_visible()
 
 
 def build_pyramid(page):

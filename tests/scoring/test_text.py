@@ -68,3 +68,17 @@ def test_offsets_convert_to_utf16_and_back(text):
     for point in range(len(text) + 1):
         unit = len(text[:point].encode("utf-16-le")) // 2
         assert (offsets.to_utf16(point), offsets.from_utf16(unit)) == (unit, point)
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "first_two"),
+    [
+        ("“大桥”关闭。", 4, "“大桥”"),
+        ("BBC说 it's shut", 4, "BBC说"),
+        ("橋がとじた", 5, "橋が"),
+        ("ปิดแล้ว", 5, "ปิด"),
+        ("다리가 오늘 닫혔다", 3, "다리가 오늘"),
+    ],
+)
+def test_each_character_of_a_script_without_spaces_counts_as_a_word(text, count, first_two):
+    assert (word_count(text), cut_to_words(text, 2)) == (count, first_two)

@@ -105,6 +105,11 @@ class Peer(Staged):
     def __str__(self) -> str:
         return self.code
 
+    @property
+    def title(self) -> str:
+        """What its team knows it by."""
+        return self.name or self.code
+
 
 class Summary(Staged):
     case = models.ForeignKey(Case, models.CASCADE, related_name="summaries")

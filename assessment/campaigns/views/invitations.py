@@ -12,6 +12,7 @@ from django.core.paginator import Paginator
 from django.core.validators import validate_email
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -20,11 +21,13 @@ from assessment.accounts.forms import NewAccountForm, refusals_shown
 from assessment.accounts.mail import site_of
 from assessment.accounts.models import Person
 from assessment.accounts.people import sign_in
+from assessment.accounts.sent_forms import hand_over, handed_over
 from assessment.accounts.views import spent_link
 from assessment.campaigns import invitations
 from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.invitations import Invitee, Issued
 from assessment.campaigns.models import Membership, Role
+from assessment.campaigns.views.common import refusals_as_messages
 from assessment.campaigns.views.home import first_page
 from scoring.errors import InputError
 
@@ -88,13 +91,15 @@ def _address(cell: str) -> str:
 @never_cache
 @campaign_page(Role.ORGANIZER)
 def invite(request: HttpRequest, access: Access) -> HttpResponse:
+    if links := handed_over(request):
+        return _show_links(request, access, links)
     initial = {name: request.GET[name] for name in ("role", "team") if name in request.GET}
     form = InviteForm(request.POST or None, initial=initial)
     if form.is_valid():
         role, days = form.cleaned_data["role"], form.cleaned_data["days"]
         with refusals_shown(form):
             issued = invitations.invite(access, site_of(request), role, form.invitees(), days)
-            return _show_links(request, issued)
+            return _hand_over(request, access, issued)
     pages = Paginator(invitations.unused(access.campaign), 100)
     context = {
         "section": "people",
@@ -115,14 +120,20 @@ def change_invitation(request: HttpRequest, access: Access, pk: int) -> HttpResp
         invitation.delete()
         messages.success(request, "The invitation is withdrawn.")
     else:
-        try:
-            return _show_links(request, [invitations.renew(access, site_of(request), invitation)])
-        except InputError as error:
-            messages.error(request, str(error))
+        with refusals_as_messages(request):
+            renewed = invitations.renew(access, site_of(request), invitation)
+            return _hand_over(request, access, [renewed])
     return redirect("invite", access.campaign.slug)
 
 
-def _show_links(request: HttpRequest, issued: list[Issued]) -> HttpResponse:
+def _hand_over(request: HttpRequest, access: Access, issued: list[Issued]) -> HttpResponse:
+    links = [(it.invitation.pk, it.link, it.mailed) for it in issued]
+    return hand_over(request, reverse("invite", args=[access.campaign.slug]), links)
+
+
+def _show_links(request: HttpRequest, access: Access, links: list[Any]) -> HttpResponse:
+    known = invitations.unused(access.campaign).in_bulk([pk for pk, *_ in links])
+    issued = [Issued(known[pk], link, mailed) for pk, link, mailed in links if pk in known]
     unmailed = [it for it in issued if it.invitation.email and not it.mailed]
     context = {
         "section": "people",

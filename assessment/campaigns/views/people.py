@@ -13,9 +13,11 @@ from django.views.decorators.cache import never_cache
 from assessment.accounts import recovery
 from assessment.accounts.forms import SeveralField, refusals_shown
 from assessment.accounts.mail import site_of
+from assessment.accounts.sent_forms import hand_over, handed_over
 from assessment.campaigns import invitations, members
 from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Campaign, Membership, Role, Team
+from assessment.campaigns.views.common import refusals_as_messages
 from scoring.errors import InputError
 
 
@@ -55,17 +57,14 @@ def people(request: HttpRequest, access: Access) -> HttpResponse:
 def member(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     campaign = access.campaign
     membership = get_object_or_404(campaign.memberships, pk=pk)
-    person, link = membership.person, None
+    person = membership.person
     if request.method == "POST":
-        try:
+        with refusals_as_messages(request):
             if request.POST.get("do") == "reset":
                 link = recovery.new_reset_link(site_of(request), person, access.person)
-            else:
-                messages.success(request, _change_member(request, access, membership))
-        except InputError as error:
-            messages.error(request, str(error))
-        if link is None:
-            return redirect("member", campaign.slug, pk)
+                return hand_over(request, request.path, link)
+            messages.success(request, _change_member(request, access, membership))
+        return redirect("member", campaign.slug, pk)
     held = campaign.memberships.filter(person=person).select_related("team").order_by("role")
     tasks = campaign.assignments.filter(assessor=person, archived=False)
     context = {
@@ -78,7 +77,7 @@ def member(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         "tasks_in_conflict": members.tasks_in_conflict(membership),
         "unfinished": tasks.exclude(status="done").count(),
         "no_reset": recovery.why_not_reset(access.person, person),
-        "link": link,
+        "link": handed_over(request),
     }
     return render(request, "campaigns/member.html", context)
 

@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Field, Model
 from msgspec import Struct
 
-from assessment.accounts.models import Person, Secret
+from assessment.accounts.models import Person, Secret, SentForm
 from assessment.campaigns.models import Job, Peer, Summary
 from assessment.exchange import schema
 from assessment.exchange.models import Chunk, Intake, Upload
@@ -21,7 +21,7 @@ FORMAT = "mastaba-campaign"
 VERSION = 1
 """Raise it when a column changes its meaning or goes. Older archives may lack columns."""
 
-PASSING = (Job, Intake, Upload, Chunk, QualityReport, Answer)
+PASSING = (Job, Intake, Upload, Chunk, QualityReport, Answer, SentForm)
 """Work under way, and what is derived. Secrets, such as invitations, stay behind as well."""
 
 NewIds = Mapping[type[Model], Mapping[int, int]]

@@ -38,5 +38,5 @@ def revealed_name(peer: Peer) -> str:
     """Humans are assessors, whom no release names."""
     if peer.kind == Peer.Kind.HUMAN:
         return ""
-    name = peer.name or peer.code
+    name = peer.title
     return f"{name} ({peer.team.name})" if peer.team and peer.team.name not in name else name

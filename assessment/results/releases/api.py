@@ -172,4 +172,4 @@ class Archive(_ForTeams):
     @extend_schema(parameters=_WHOSE, responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """The team's scores and annotated summaries, the tables, and what the columns mean."""
-        return archive.download(self.view())
+        return archive.download(request, self.view())

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 import msgspec
-from django.http import StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.template.loader import render_to_string
 
 from assessment.campaigns.zips import Member, zip_download
@@ -20,9 +20,9 @@ from scoring.reports.exports import html
 from scoring.scores import Score
 
 
-def download(view: TeamView) -> StreamingHttpResponse:
+def download(request: HttpRequest, view: TeamView) -> StreamingHttpResponse:
     name = f"{view.release.campaign.slug}-release-{view.release.number}.zip"
-    return zip_download(name, _members(view))
+    return zip_download(request, name, _members(view))
 
 
 def _members(view: TeamView) -> Iterator[Member]:

@@ -47,9 +47,7 @@ class Freezer:
             if peer.team and not peer.archived:
                 team = self.teams.setdefault(peer.team.pk, snapshot.TeamContent(peer.team.name))
                 alias, kind = release.aliases[peer.code], cast(PeerKind, peer.kind)
-                team.runs.append(
-                    snapshot.OwnRun(alias, peer.name or peer.code, peer.priority, kind)
-                )
+                team.runs.append(snapshot.OwnRun(alias, peer.title, peer.priority, kind))
         self.owned = {run.peer for team in self.teams.values() for run in team.runs}
         self.counts: Counter[int] = Counter()
 

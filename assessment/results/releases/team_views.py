@@ -133,7 +133,7 @@ def _pieces(assessment: Assessment) -> Iterator[tuple[str, bool, list[int]]]:
 
 @teams_page
 def download(request: HttpRequest, access: Access) -> HttpResponseBase:
-    return archive.download(required_view(access, request.GET))
+    return archive.download(request, required_view(access, request.GET))
 
 
 def _show(

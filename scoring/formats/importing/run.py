@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 from scoring.errors import InputError
 from scoring.formats import names
@@ -15,7 +17,7 @@ from scoring.formats.importing.findings import KnownSets, folders
 from scoring.formats.importing.summaries import too_long
 from scoring.formats.nist_summaries import is_sum_file, read_sums, summary_text
 from scoring.formats.report import Problems, Report
-from scoring.formats.tables import Row, convert_rows, find_tables, is_named_as_table, why_not
+from scoring.formats.tables import Row, Table, convert_rows, find_tables, is_named_as_table, why_not
 from scoring.formats.walk import Source, walk
 from scoring.text import word_count
 
@@ -40,21 +42,27 @@ class RunRefused(InputError):
         self.run = run
 
 
+def placeholder(target: Target) -> str:
+    """What the sample run has in place of a summary."""
+    return f"Your summary of {target.set_name} goes here."
+
+
 def read_run(
     sources: Iterable[Source], expected: Collection[Target], limits: Limits = DEFAULT_LIMITS
 ) -> Run:
     """One summary for each expected target, from files named by set or from a table.
 
-    An InputError lists every missing, doubled, unknown and empty summary.
+    An InputError lists every missing, doubled, unknown and empty summary, and every placeholder.
     """
     reader = _Reader(expected, limits)
     with reader.problems.caught():
         for file in walk(sources, limits, reader.run.report.pass_over):
             with reader.problems.caught():
                 reader.read(file)
-    if reader.places:  # Otherwise the one cause would drown in the list.
+    if reader.places and not reader.broke_off:  # Otherwise the one cause would drown in the list.
         for target in expected:
-            if target not in reader.places and target.set_name not in reader.unreadable:
+            named = {(target.set_name, None), (target.set_name, target.words)} & reader.unreadable
+            if target not in reader.places and not named:
                 reader.problems.add(f"the summary for {target} is missing")
     try:
         reader.problems.raise_any()
@@ -70,7 +78,9 @@ class _Reader:
     def __init__(self, expected: Collection[Target], limits: Limits) -> None:
         self.run, self.problems, self.limits = Run(), Problems(), limits
         self.places: dict[Target, str] = {}
-        self.unreadable: set[names.SetName | None] = set()
+        self.unreadable: set[tuple[names.SetName | None, int | None]] = set()
+        """The sets and limits of summaries that are there, but at fault."""
+        self.broke_off = False
         self._by_set: dict[names.SetName, list[Target]] = defaultdict(list)
         for target in expected:
             self._by_set[target.set_name].append(target)
@@ -81,7 +91,7 @@ class _Reader:
         if name and not is_named_as_table(file):
             self.limits.check_document(len(file.data), file.name)
             if not file.encoding:
-                self.unreadable.add(self._sets.find(name))
+                self.unreadable.add((self._sets.find(name), words))
         if not is_named_as_table(file) and is_sum_file(file.opening() if file.encoding else ""):
             for each in read_sums(file):
                 if each.type == "MULTI":
@@ -92,12 +102,24 @@ class _Reader:
         elif re.match("readme|licen[cs]e", file.base_name, re.IGNORECASE):
             self.run.report.pass_over("descriptions", file.name)
         elif tables := find_tables(file, [RUN_TABLE], self.limits):
-            convert_rows(tables, self._add_row)
+            try:
+                convert_rows(tables, self._add_row)
+            except InputError:
+                self._note_unreadable(tables)
+                raise
         elif is_named_as_table(file):
             raise why_not(file, [RUN_TABLE], self.limits)
         else:
             example = next(iter(self._by_set), "D0801-A")
             raise InputError(f"is not named after a document set, such as {example}", file.name)
+
+    def _note_unreadable(self, tables: list[Table]) -> None:
+        try:
+            for row in chain(*tables):
+                with suppress(InputError):
+                    self.unreadable.add((self._sets.find(row.set_name()), row.words()))
+        except InputError:
+            self.broke_off = True
 
     def _named_after(self, file: File) -> tuple[names.SetName | None, int | None]:
         """From `SET`, `SET.100`, `100/SET` or NIST's full name of a summary."""
@@ -137,4 +159,6 @@ class _Reader:
             raise error(cause)
         if not text:
             raise error(f"the summary for {target} is empty")
+        if text.strip() == placeholder(target):
+            raise error(f"the summary for {target} is still the sample run's placeholder")
         self.run.summaries[target] = text

@@ -88,7 +88,8 @@ def test_the_api_changes_a_name_but_not_who_owns_the_server(assessor):
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable_only_by_its_holder(assessor, organizer):
     browser = client_of(assessor)
-    secret = browser.post("/account/", {"form": "token", "purpose": "Script"}).context["secret"]
+    form = {"form": "token", "purpose": "Script"}
+    secret = browser.post("/account/", form, follow=True).context["secret"]
     token = ApiToken.objects.get()
     assert secret not in browser.get("/account/").text + token.digest
     assert with_token(secret).get("/api/account/tokens/").json()["count"] == 1
@@ -146,3 +147,25 @@ def test_a_withdrawn_organizers_reset_links_stop_working(campaign, organizer, as
     link = reset_link(organizer, assessor, campaign).json()["link"]
     organizer.memberships.update(active=False)
     assert client.get(link).status_code == 404
+
+
+def test_changing_the_password_revokes_the_tokens(assessor):
+    _, token = new_token(assessor, "Script")
+    change = {"form": "password", "current": PASSWORD, "password": NEW_PASSWORD}
+    assert "tokens are revoked" in client_of(assessor).post("/account/", change, follow=True).text
+    assert with_token(token).get("/api/account/").status_code == 401
+
+
+@pytest.mark.parametrize("password", ["First.Assessor@example.org", "first.assessor"])
+def test_the_password_may_not_be_the_address(assessor, organizer, campaign, password):
+    link = reset_link(organizer, assessor, campaign).json()["link"]
+    given = {"form": "password", "current": PASSWORD, "password": password, "name": "Someone"}
+    answers = [
+        client_of(assessor).post("/account/", given),
+        client_of(assessor).post("/api/account/password/", given, JSON),
+        Client().post(link, given),
+    ]
+    assert signs_in(assessor.email, PASSWORD) and Client().get(link).status_code == 200
+    Person.objects.filter(pk=assessor.pk).update(email="moved@example.org")
+    answers += [Client().post(f"/welcome/{new_owner_secret()}/", given | {"email": assessor.email})]
+    assert all("may not be your email address" in answer.text for answer in answers)

@@ -19,7 +19,7 @@ NEWCOMER = {"name": "Newcomer", "email": "newcomer@example.org", "password": PAS
 
 def invite(organizer, **fields):
     fields = {"role": "assessor", "links": 1, "days": 14} | fields
-    return client_of(organizer).post("/c/bridge/invitations/", fields)
+    return client_of(organizer).post("/c/bridge/invitations/", fields, follow=True)
 
 
 def link_for(organizer, **fields):
@@ -57,7 +57,8 @@ def test_an_expired_withdrawn_or_replaced_link_lets_nobody_in(organizer, client)
     client_of(organizer).delete(f"{API}/invitations/{Invitation.objects.last().pk}/")
     replaced = link_for(organizer, addresses=NEWCOMER["email"])
     renewed = link_for(organizer, addresses=NEWCOMER["email"].upper())
-    answer = client_of(organizer).post(f"/c/bridge/invitations/{Invitation.objects.last().pk}/")
+    renew = f"/c/bridge/invitations/{Invitation.objects.last().pk}/"
+    answer = client_of(organizer).post(renew, follow=True)
     for link in (expired, withdrawn, replaced, renewed):
         assert client.post(link, NEWCOMER).status_code == 404
     assert client.post(answer.context["issued"][0].link, NEWCOMER).status_code == 302

@@ -1,6 +1,7 @@
 import hashlib
 import io
 import json
+import os
 import tarfile
 import zipfile
 from datetime import UTC, datetime, timedelta
@@ -64,6 +65,10 @@ def downloaded(person):
     answer = client_of(person).get("/c/bridge/download/")
     archive = zipfile.ZipFile(io.BytesIO(answer.getvalue()))
     return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def filled_in(sample):
+    return sample.replace("Your summary of", "Our text on").encode()
 
 
 @pytest.fixture
@@ -260,13 +265,15 @@ def test_the_download_has_a_valid_sample_and_no_model_pool_or_archived_topic(cam
         (label, f"T1-{label}-{part}") for label in "AB" for part in (1, 2)
     ]
     for name in ("sample-run.jsonl", "sample-run.csv"):
-        assert submit(submitter, (name, files[name].encode())).status_code == 201
+        problems = submit(submitter, (name, files[name].encode())).json()["problems"]
+        assert [it.endswith("the sample run's placeholder") for it in problems] == [True, True]
+        assert submit(submitter, (name, filled_in(files[name]))).status_code == 201
 
 
 def test_query_counts_do_not_grow_with_topics_or_runs(campaign, team, submitter, organizer):
     counts = []
     for priority in (1, 2):
-        sample = "run.jsonl", downloaded(submitter)["sample-run.jsonl"].encode()
+        sample = "run.jsonl", filled_in(downloaded(submitter)["sample-run.jsonl"])
         with CaptureQueriesContext(connection) as queries:
             assert submit(submitter, sample, priority=priority).status_code == 201
             for path in ("/c/bridge/runs/", f"{API}/runs/", f"{API}/receipts/", f"{API}/download/"):
@@ -312,7 +319,8 @@ def test_a_team_goes_from_its_invitation_to_a_receipt(visit, campaign, organizer
     page.get_by_role("button", name="I accept").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download topics").click()
-    sample = zipfile.ZipFile(download.value.path()).read("sample-run.jsonl").splitlines()
+    sample = zipfile.ZipFile(download.value.path()).read("sample-run.jsonl").decode()
+    sample = filled_in(sample).splitlines()
 
     run = tmp_path / "run.jsonl"
     run.write_bytes(sample[0])
@@ -322,9 +330,15 @@ def test_a_team_goes_from_its_invitation_to_a_receipt(visit, campaign, organizer
     run.write_bytes(sample[0] + b"\n" + json.dumps(json.loads(sample[1]) | {"text": LONG}).encode())
     page.get_by_label("File").set_input_files(run)
     expect(page.get_by_text("T1-B has 120 words")).to_be_visible()
-    assert not Submission.objects.exists()
+    run.write_bytes(run.read_bytes() + b"\n")
+    os.utime(run, (0, run.stat().st_mtime + 60))
     page.get_by_role("button", name="Submit run").click()
-    expect(page.get_by_text("Run 1 of North is accepted")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("Choose it again")
+    page.get_by_label("File").set_input_files(run)
+    expect(page.get_by_text("T1-B has 120 words")).to_be_visible()
+    assert not Submission.objects.exists()
+    page.get_by_role("button", name="Submit run").dblclick()
+    expect(page.get_by_text("“North, run 1” is accepted")).to_be_visible()
     expect(page.get_by_text(hashlib.sha256(run.read_bytes()).hexdigest())).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert_accessible(page)
@@ -334,3 +348,47 @@ def test_the_download_shows_other_scripts_as_they_are_written(campaign, organize
     campaign.topics.update(title="Паром")
     download = client_of(organizer).get("/api/campaigns/bridge/download/")
     assert "Паром" in zipfile.ZipFile(io.BytesIO(download.getvalue())).read("topics.jsonl").decode()
+
+
+@pytest.mark.parametrize("cut", [0, 1])
+def test_a_cut_line_is_named_and_so_are_the_true_faults_after_it(campaign, submitter, cut):
+    for code in ("T2", "T3"):
+        complete_topic(campaign.topics.create(code=code))
+    lines = filled_in(downloaded(submitter)["sample-run.jsonl"]).splitlines()
+    lines[cut] = lines[cut][:-9]
+    lines[3] = json.dumps(json.loads(lines[3]) | {"text": ""}).encode()
+    broken, *others = submit(submitter, ("run.jsonl", b"\n".join(lines[:5]))).json()["problems"]
+    assert broken.startswith(f"run.jsonl, line {cut + 1}: expected one JSON object")
+    assert others == [
+        "run.jsonl, line 4: the summary for T2-B at 100 words is empty",
+        "the summary for T3-B at 100 words is missing",
+    ]
+
+
+def test_after_a_broken_quote_no_summary_is_called_missing(submitter):
+    rows = b'topic,set,text\nT1,A,One.\nT1,B,"Two" and\n'
+    [problem] = submit(submitter, ("run.csv", rows)).json()["problems"]
+    assert "line 3: a quoted cell" in problem
+
+
+def test_a_limit_limits_chinese_and_the_receipt_says_what_counts(team, submitter):
+    receipt = submit(submitter, as_jsonl({"A": "大桥周一关闭。" * 320, "B": "Short."})).json()
+    [cut] = receipt["cuts"]
+    assert cut.startswith("T1-A has 1,920 words") and "each character counts" in cut
+    assert team.peers.get().summaries.order_by("case")[0].text == "大桥周一关闭。" * 16 + "大桥周一"
+
+
+def test_an_uploaded_run_keeps_its_own_name_and_is_not_replaced(campaign, team, submitter):
+    campaign.peers.filter(code="1").update(team=team, code="bart", priority=1)
+    handed_in = submit(submitter).json()["peer"]
+    assert submit(submitter, as_jsonl({"A": "New.", "B": "New."})).json()["peer"] == handed_in
+    assert FACTS[1] in team.peers.get(code="bart", archived=False).summaries.first().text
+    page = client_of(submitter).get("/c/bridge/runs/").text
+    assert page.count("<th><bdi>North, run 1</bdi>") == page.count("<th><bdi>bart</bdi>") == 1
+    assert "<td>bart</td>" not in page
+
+
+def test_withdrawing_twice_says_so(team, submitter):
+    address = f"/c/bridge/runs/{submit(submitter).json()['run']}/withdraw/"
+    first, second = (client_of(submitter).post(address, follow=True) for _ in range(2))
+    assert "is withdrawn." in first.text and "withdrawn or replaced already" in second.text
