@@ -55,8 +55,10 @@ def judge(campaign: Any) -> None:
     """Finish the work on three quarters of the topics, by writing its rows directly."""
     from django.utils import timezone
 
+    from assessment.config import rows
     from assessment.judging import queue
-    from assessment.judging.models import SCU, Annotation, Match, Pyramid, Rating
+    from assessment.judging.models import Version
+    from assessment.kinds.pyramid.models import SCU, Pyramid
 
     draw, then = random.Random(1), timezone.now() - timedelta(days=2)
     marked = [{"parts": [{"start": 0, "end": 11, "model": 0}], "comment": ""}]
@@ -70,20 +72,18 @@ def judge(campaign: Any) -> None:
         )
         work = case.assignments
         work.update(status="done", revision=1, active_seconds=40, changed_at=then, finished_at=then)
-        Rating.objects.bulk_create(
-            Rating(assignment_id=pk, metric=metric, value=summary % 4 + draw.choice([1, 1, 2]))
-            for pk, summary in work.filter(kind="rate").values_list("pk", "summary")
-            for metric in ("readability", "responsiveness")
-        )
-        annotations = Annotation.objects.bulk_create(
-            Annotation(assignment_id=pk, pyramid=pyramid, text=text)
-            for pk, text in work.filter(kind="match").values_list("pk", "summary__text")
-        )
-        Match.objects.bulk_create(
-            Match(annotation=annotation, uid=uid, contributors=marked)
-            for annotation in annotations
-            for uid in draw.sample(uids[:7], 5)
-        )
+        judging = list(work.filter(kind__in=["rate", "match"]).select_related("summary"))
+        for one in judging:
+            if one.kind == "rate":
+                keys = ("answer:readability", "answer:responsiveness")
+                one.finished = Version(
+                    {k: one.summary_id % 4 + draw.choice([1, 1, 2]) for k in keys}
+                )
+            else:
+                match = {"contributors": marked, "comment": ""}
+                matches = {f"match:{uid}": match for uid in draw.sample(uids[:7], 5)}
+                one.finished = Version(matches, {"text": one.summary.text, "pyramid": pyramid.key})
+        rows.update(judging, ["finished"])
     queue.open_ready(campaign)
 
 

@@ -54,15 +54,21 @@ def build(topics: int, runs: int) -> None:
 
 
 def fill(case: Any, skills: dict[Any, float], assessor: Any, draw: random.Random) -> None:
+    from django.utils.timezone import now
+
     from assessment.campaigns.models import Summary
-    from assessment.judging.models import SCU, Annotation, Assignment, Kind, Match, Rating
+    from assessment.config import rows
+    from assessment.judging.assignments import new_assignment
+    from assessment.judging.models import Assignment, Version
+    from assessment.kinds.pyramid.models import SCU
 
     def marked(uid: int, model: int = 0) -> dict[str, Any]:
         return {"parts": [{"start": 8 * uid, "end": 8 * uid + 40, "model": model}], "comment": ""}
 
-    def done(kind: Kind, summaries: list[Summary]) -> list[tuple[Assignment, Summary]]:
+    def done(kind: str, summaries: list[Summary]) -> list[tuple[Assignment, Summary]]:
         work = [
-            Assignment.of(kind, case, s.pk, assessor=assessor, status="done") for s in summaries
+            new_assignment(kind, case, s.pk, assessor=assessor, status="done", finished_at=now())
+            for s in summaries
         ]
         return list(zip(Assignment.objects.bulk_create(work), summaries, strict=True))
 
@@ -83,22 +89,15 @@ def fill(case: Any, skills: dict[Any, float], assessor: Any, draw: random.Random
         )
         for uid in uids
     )
-    Rating.objects.bulk_create(
-        Rating(
-            assignment=work, metric=metric, value=round(1 + 2 * (skills[s.peer] + draw.random()))
-        )
-        for work, s in done(Kind.RATE, summaries)
-        for metric in ("readability", "responsiveness")
-    )
-    matching = done(Kind.MATCH, summaries[4:])
-    Annotation.objects.bulk_create(
-        Annotation(assignment=work, pyramid=pyramid, text=s.text) for work, s in matching
-    )
-    Match.objects.bulk_create(
-        Match(annotation_id=work.pk, uid=uid, contributors=[marked(uid)])
-        for work, s in matching
-        for uid in draw.sample(uids, 2 + round(10 * skills[s.peer] * draw.random()))
-    )
+    rating, matching = done("rate", summaries), done("match", summaries[4:])
+    for work, s in rating:
+        keys = ("answer:readability", "answer:responsiveness")
+        work.finished = Version({k: round(1 + 2 * (skills[s.peer] + draw.random())) for k in keys})
+    for work, s in matching:
+        found = draw.sample(uids, 2 + round(10 * skills[s.peer] * draw.random()))
+        matches = {f"match:{uid}": {"contributors": [marked(uid)], "comment": ""} for uid in found}
+        work.finished = Version(matches, {"text": s.text, "pyramid": pyramid.key})
+    rows.update([work for work, _ in rating + matching], ["finished"])
 
 
 def in_processes(count: int, action: Callable[[], object]) -> tuple[float, float, float]:

@@ -56,8 +56,7 @@ def make_work() -> tuple[dict[str, str], dict[str, Any]]:
 
     from assessment.campaigns.contents import live_cases
     from assessment.campaigns.models import Role
-    from assessment.judging.models import Kind
-    from assessment.judging.tasks import task_for
+    from assessment.judging.saving import context_of
     from tests import cast
 
     call_command("migrate", verbosity=0)
@@ -72,8 +71,8 @@ def make_work() -> tuple[dict[str, str], dict[str, Any]]:
         summary.text = invented_text(chance)
         summary.save()
 
-    pyramid = cast.assign(Kind.PYRAMID, case, assessor)
-    models = task_for(Kind.PYRAMID).context(pyramid)["models"]
+    pyramid = cast.assign("pyramid", case, assessor)
+    models = context_of(pyramid)["models"]
     entries = {}
     for uid in range(1, SCUS + 1):
         # Model 1 stays out of the first 30, so that the benchmark can add to them.
@@ -83,7 +82,7 @@ def make_work() -> tuple[dict[str, str], dict[str, Any]]:
         contributors = [cast.contributor(models[m], quote, m) for m, quote in quotes.items()]
         entries[f"scu:{uid}"] = {"label": quotes[chosen[0]], "contributors": contributors}
     cast.edit(pyramid, entries, finish=True)
-    for kind in (Kind.MATCH, Kind.RATE):
+    for kind in ("match", "rate"):
         for code in codes:
             cast.assign(kind, case, assessor, code)
     firsts = {each.kind: each.token for each in campaign.assignments.order_by("-position")}

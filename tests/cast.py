@@ -7,9 +7,12 @@ from assessment.accounts.models import Person
 from assessment.campaigns.contents import complete_topic, live_cases
 from assessment.campaigns.models import Campaign, Peer, Role, Summary
 from assessment.campaigns.protocol import PRESETS
-from assessment.judging import queue, saving
-from assessment.judging.models import Assignment, Kind
-from assessment.judging.tasks import task_for
+from assessment.judging import counted, queue, saving
+from assessment.judging.assignments import new_assignment
+from assessment.judging.models import Assignment
+from assessment.judging.saving import context_of
+from assessment.judging.task import named
+from assessment.kinds.pyramid import versions
 
 PASSWORD = "a long test password"
 FACTS = {
@@ -77,7 +80,7 @@ def make_campaign(slug="bridge", preset="tac2008", topics=1):
 def assign(kind, case, assessor, peer=None, model=None, **fields):
     """One assignment, open if it can be. `peer` and `model` are peer codes."""
     ids = [code and case.summaries.get(peer__code=code).pk for code in (peer, model)]
-    assignment = Assignment.of(kind, case, *ids, assessor=assessor, **fields)
+    assignment = new_assignment(kind, case, *ids, assessor=assessor, **fields)
     assignment.save()
     queue.open_ready(case.campaign)
     assignment.refresh_from_db()
@@ -97,8 +100,8 @@ def contributor(text, words, model=0):
 
 
 def build_pyramid(case, assessor):
-    assignment = assign(Kind.PYRAMID, case, assessor)
-    texts = task_for(Kind.PYRAMID).context(assignment)["models"]
+    assignment = assign("pyramid", case, assessor)
+    texts = context_of(assignment)["models"]
     entries = {
         f"scu:{uid}": {
             "label": fact,
@@ -111,7 +114,7 @@ def build_pyramid(case, assessor):
 
 
 def match_peer(case, assessor, peer, **fields):
-    assignment = assign(Kind.MATCH, case, assessor, peer, **fields)
+    assignment = assign("match", case, assessor, peer, **fields)
     text = assignment.summary.text
     entries = {
         f"match:{uid}": {"contributors": [contributor(text, fact)]}
@@ -165,3 +168,15 @@ def team_member(campaign):
 def outsider(db):
     """The organizer of another campaign."""
     return member(make_campaign("other", topics=0), "Outsider", Role.ORGANIZER)
+
+
+def annotation_of(assignment):
+    """A finished match as it counts."""
+    [each] = versions.matched(counted.read(Assignment.objects.filter(pk=assignment.pk)))
+    return each.plain()
+
+
+def stored_answers():
+    """Every value on any scale, finished or not."""
+    held = (saving.entries_of(one) for one in Assignment.objects.order_by("pk"))
+    return [value for entries in held for value in named(entries, "answer").values()]

@@ -21,8 +21,11 @@ from assessment.accounts.models import Person  # noqa: E402
 from assessment.campaigns.contents import complete_topic, live_cases  # noqa: E402
 from assessment.campaigns.models import Campaign, Peer, Phase, Role, Summary  # noqa: E402
 from assessment.campaigns.protocol import PRESETS  # noqa: E402
+from assessment.config import rows  # noqa: E402
 from assessment.config.migrating import migrate  # noqa: E402
-from assessment.judging.models import SCU, Annotation, Assignment, Match, Rating  # noqa: E402
+from assessment.judging.assignments import new_assignment  # noqa: E402
+from assessment.judging.models import Assignment, Version  # noqa: E402
+from assessment.kinds.pyramid.models import SCU  # noqa: E402
 from tests.cast import client_of  # noqa: E402
 from tests.crowd import MODELS, SCUS, invented_text, marked  # noqa: E402
 
@@ -48,7 +51,7 @@ def make(slug, people, kinds, topics=48, systems=69, common_queue=False, judged=
             for p, t in zip(peers, texts, strict=True)
         )
         pyramid = _add_pyramid(case, texts[: len(MODELS)])
-        work += [(Assignment.of(k, case, s.pk), s.text, pyramid) for k in kinds for s in summaries]
+        work += [(new_assignment(k, case, s.pk), s.text, pyramid) for k in kinds for s in summaries]
     for number, (assignment, *_) in enumerate(work):
         assignment.status = "done" if judged else "open"
         assignment.finished_at = timezone.now() if judged else None
@@ -74,19 +77,17 @@ def _add_pyramid(case, models):
 
 
 def _add_judgments(work, questions):
-    ratings, annotations, matches = [], [], []
+    rated = Version({f"answer:{question.metric}": 4.0 for question in questions})
+    matches = {
+        f"match:{uid}": {"contributors": [marked(uid * 100)], "comment": ""} for uid in (1, 2, 3)
+    }
     for assignment, text, pyramid in work:
-        if assignment.kind == "rate":
-            ratings += [Rating(assignment=assignment, metric=q.metric, value=4) for q in questions]
-        else:
-            annotation = Annotation(assignment=assignment, pyramid=pyramid, text=text)
-            annotations.append(annotation)
-            matches += [
-                Match(annotation=annotation, uid=uid, contributors=[marked(uid * 100)])
-                for uid in (1, 2, 3)
-            ]
-    for model, rows in ((Rating, ratings), (Annotation, annotations), (Match, matches)):
-        model.objects.bulk_create(rows, batch_size=2000)
+        matched = assignment.kind == "match" and Version(
+            matches, {"text": text, "pyramid": pyramid.key}
+        )
+        assignment.finished = matched or rated
+    for some in rows.in_groups(assignment for assignment, _, _ in work):
+        rows.update(some, ["finished"])
 
 
 def main(assessors, campaigns):

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from itertools import count, product
 from string import ascii_uppercase
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
 
 from assessment.accounts.models import Person
+from assessment.campaigns.locks import lock_settings
 from assessment.campaigns.models import Campaign, Case, DocumentSet, Peer, Summary, Topic
 
 
@@ -56,7 +58,7 @@ def model_summaries() -> QuerySet[Summary]:
 def human_peer(campaign: Campaign, author: Person) -> Peer:
     """The peer under which a person's summaries appear: a letter, as at NIST."""
     # The lock keeps two writers who finish at once from taking the same letter.
-    Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+    lock_settings(campaign)
     if peer := campaign.peers.filter(author=author, kind=Peer.Kind.HUMAN, archived=False).first():
         return peer
     taken = set(Peer.with_staged.filter(campaign=campaign).values_list("code", flat=True))
@@ -67,3 +69,29 @@ def human_peer(campaign: Campaign, author: Person) -> Peer:
 def _letter_codes() -> Iterator[str]:
     for length in count(1):
         yield from map("".join, product(ascii_uppercase, repeat=length))
+
+
+def judged_summaries(campaign: Campaign) -> QuerySet[Summary]:
+    """Those with text, of the priorities that are judged by hand."""
+    by_hand = Q(peer__priority__lte=campaign.protocol.judged_priorities) | Q(is_model=True)
+    archived = campaign.cases.filter(document_set__topic__archived=True)
+    return (
+        live_summaries()
+        .filter(by_hand, peer__campaign=campaign, text__gt="")
+        .exclude(case__in=archived)
+    )
+
+
+def undeveloped(topics: QuerySet[Topic]) -> QuerySet[Topic]:
+    empty_set = DocumentSet.objects.filter(topic=OuterRef("pk"), documents=None)
+    return topics.filter(Q(title="", narrative="") | Exists(empty_set))
+
+
+def count_of(rows: QuerySet[Any]) -> Subquery:
+    """For rows that refer to an outer query."""
+    return Subquery(rows.order_by().values(n=Func("pk", function="COUNT")), IntegerField())
+
+
+def revision_of(campaign: Campaign) -> int:
+    """Rises with every change that bears on any score."""
+    return int(campaign.cases.aggregate(total=Sum("revision", default=0))["total"])

@@ -13,6 +13,7 @@ from assessment.accounts import mail
 from assessment.accounts.models import Person, digest
 from assessment.accounts.people import create_person
 from assessment.campaigns.access import Access
+from assessment.campaigns.locks import lock_settings
 from assessment.campaigns.members import check_team, grant, team_named
 from assessment.campaigns.models import Campaign, Invitation, Membership, Role
 from scoring.errors import InputError
@@ -48,6 +49,7 @@ def invite(
         raise InputError("This campaign is archived, so nobody can join it.")
     links: list[tuple[Invitation, str]] = []
     with transaction.atomic():
+        lock_settings(campaign)
         invited = set()
         for invitee in invitees:
             team = team_named(campaign, invitee.team) if invitee.team else None

@@ -1,8 +1,13 @@
-"""A campaign's protocol, which is data, and the presets that NIST's evaluations give."""
+"""A campaign's protocol, which is data, and what the kinds of task add to it."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
+import msgspec
+from django import forms
 from msgspec import Meta, Struct
+
+from assessment.config.registry import Provided
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1, le=100)]
@@ -26,11 +31,6 @@ class Protocol(Struct, frozen=True, forbid_unknown_fields=True):
     word_limits: tuple[int, ...] = (0,)
     """Zero stands for no limit."""
     models_per_set: Count = 4
-    develop_topics: bool = False
-    write_models: bool = False
-    pyramids: bool = False
-    review_pyramids: bool = False
-    grading: bool = False
     questions: tuple[Question, ...] = ()
     judgments_per_item: Count = 1
     overlap: Share = 0
@@ -40,6 +40,50 @@ class Protocol(Struct, frozen=True, forbid_unknown_fields=True):
     runs_per_team: Count = 3
     judged_priorities: Count = 2
     suggestions: bool = True
+    settings: dict[str, Any] = {}
+    """Those of `SETTINGS` that are not off. In JSON they stand beside the other fields."""
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any]) -> Self:
+        own = {name: data[name] for name in data if name in _OWN}
+        settings = {name: value for name, value in data.items() if value and name not in own}
+        return msgspec.convert(own | {"settings": settings}, cls)
+
+    @property
+    def data(self) -> dict[str, Any]:
+        own: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        chosen = own.pop("settings")
+        return own | {name: chosen.get(name, it.shape()) for name, it in SETTINGS.items()}
+
+    def changed(self, **fields: Any) -> Self:
+        return self.of(self.data | msgspec.to_builtins(fields))
+
+
+_OWN = set(Protocol.__struct_fields__) - {"settings"}
+
+
+class Setting(Struct, frozen=True):
+    """A field that a kind of task adds to the protocol. Its empty value stands for off."""
+
+    name: str
+    field: forms.Field
+    shape: type = bool
+    needs: tuple[str, str] | None = None
+    """Another setting that must be on with it, and what to say if it is not."""
+
+    @classmethod
+    def switch(cls, name: str, label: str, help_text: str, **more: Any) -> Self:
+        return cls(
+            name, forms.BooleanField(label=label, help_text=help_text, required=False), **more
+        )
+
+
+class OwnMetrics(Struct, frozen=True):
+    """Names that no question and no outside score may have, always or while a setting is on."""
+
+    name: str
+    """A regular expression."""
+    setting: str = ""
 
 
 NIST_SCALE = ("Very Poor", "Poor", "Barely Acceptable", "Good", "Very Good")
@@ -79,34 +123,12 @@ STANDARD_QUESTIONS = (*QUALITY_QUESTIONS, READABILITY, CONTENT_RESPONSIVENESS, R
 
 
 class Preset(Struct, frozen=True):
+    name: str
     title: str
     description: str
     protocol: Protocol
 
 
-PRESETS = {
-    "tac2008": Preset(
-        "TAC 2008",
-        "Initial and update summaries of 100 words; pyramids, readability and responsiveness.",
-        Protocol(("A", "B"), (100,), pyramids=True, questions=(READABILITY, RESPONSIVENESS)),
-    ),
-    "duc2005": Preset(
-        "DUC 2005-2007",
-        "Summaries of 250 words; pyramids, five quality questions and content responsiveness.",
-        Protocol(
-            word_limits=(250,),
-            pyramids=True,
-            questions=(*QUALITY_QUESTIONS, CONTENT_RESPONSIVENESS),
-        ),
-    ),
-    "duc2001": Preset(
-        "DUC 2001",
-        "Summaries of 50 to 400 words, graded unit by unit against a human's summary.",
-        Protocol(word_limits=(50, 100, 200, 400), models_per_set=1, grading=True),
-    ),
-    "ratings": Preset(
-        "Ratings only",
-        "Rate any texts on your own questions. No documents or models are needed.",
-        Protocol(questions=(READABILITY, RESPONSIVENESS)),
-    ),
-}
+SETTINGS: Provided[Setting] = Provided(Setting)
+OWN_METRICS: Provided[OwnMetrics] = Provided(OwnMetrics, OwnMetrics("(rouge|be-hm)(-.*)?"))
+PRESETS: Provided[Preset] = Provided(Preset)

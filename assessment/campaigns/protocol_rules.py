@@ -8,11 +8,9 @@ from typing import Any, TypeVar
 import msgspec
 from django.conf import settings
 
-from assessment.campaigns.protocol import Protocol, Question
-from scoring import coverage
+from assessment.campaigns.protocol import OWN_METRICS, SETTINGS, Protocol, Question
 from scoring.errors import InputError, Problem
 from scoring.formats.names import set_name
-from scoring.reports import metrics
 
 MOST_SETS = 26
 MOST_WORD_LIMITS = 20
@@ -20,8 +18,6 @@ MOST_QUESTIONS = 50
 FURTHEST_POINT = 1_000_000
 
 _METRIC = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
-_COMPUTED_FAMILIES = re.compile(r"(pyramid|rouge|be-hm)(-.*)?")
-_COMPUTED = {*metrics.COVERAGE, *metrics.COUNTS, "excess-difference"}
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 Item = TypeVar("Item", bound=Hashable)
@@ -30,7 +26,12 @@ Item = TypeVar("Item", bound=Hashable)
 def protocol_from(data: Any) -> Protocol:
     """From JSON values. Whatever they leave out takes its default."""
     try:
-        return msgspec.convert(data, Protocol)
+        for name in data.keys() - Protocol().data.keys():
+            raise msgspec.ValidationError(f"Object contains unknown field `{name}`")
+        for name in data.keys() & SETTINGS.keys():
+            if type(data[name]) is not SETTINGS[name].shape:
+                raise msgspec.ValidationError(f"`{name}` must be a {SETTINGS[name].shape.__name__}")
+        return Protocol.of(data)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(f"The protocol is not valid: {error}") from None
 
@@ -38,26 +39,23 @@ def protocol_from(data: Any) -> Protocol:
 def check_protocol(protocol: Protocol) -> None:
     """Raise everything that is wrong with it at once."""
     causes = [*_set_faults(protocol.sets), *_limit_faults(protocol.word_limits)]
-    if protocol.review_pyramids and not protocol.pyramids:
-        causes.append("Pyramids can be reviewed only if they are built.")
+    needs = filter(None, (SETTINGS[name].needs for name in protocol.settings))
+    causes += [fault for other, fault in needs if other not in protocol.settings]
     if len(protocol.questions) > MOST_QUESTIONS:
         causes.append(f"A campaign has at most {MOST_QUESTIONS} questions.")
     for metric in _doubled(question.metric for question in protocol.questions):
         causes.append(f"Two questions have the metric name “{metric}”.")
     for question in protocol.questions[:MOST_QUESTIONS]:
-        causes += _question_faults(question, protocol.grading)
+        causes += _question_faults(question, protocol)
     if causes:
         raise InputError(map(Problem, causes))
     # A protocol that was built in Python has not met the bounds on its fields yet.
-    protocol_from(msgspec.to_builtins(protocol))
+    protocol_from(protocol.data)
 
 
-def is_built_in(metric: str, grading: bool) -> bool:
-    return (
-        metric in _COMPUTED
-        or bool(_COMPUTED_FAMILIES.fullmatch(metric))
-        or (grading and metric in coverage.RATINGS)
-    )
+def is_built_in(metric: str, protocol: Protocol | None = None) -> bool:
+    on = {"", *(protocol.settings if protocol else ())}
+    return any(re.fullmatch(own.name, metric) for own in OWN_METRICS.values() if own.setting in on)
 
 
 def _doubled(items: Iterable[Item]) -> list[Item]:
@@ -88,14 +86,14 @@ def _limit_faults(limits: tuple[int, ...]) -> Iterator[str]:
         yield from (f"The word limit {words} is there twice." for words in _doubled(limits))
 
 
-def _question_faults(question: Question, grading: bool) -> Iterator[str]:
+def _question_faults(question: Question, protocol: Protocol) -> Iterator[str]:
     if _UNSTORABLE.search("".join([question.title, question.text, *question.labels])):
         yield f"The question “{question.metric}” holds a character that cannot be stored."
         return
     name = f"“{question.title[:100] or question.metric}”"
     if not _METRIC.fullmatch(question.metric) or len(question.metric) > 60:
         yield f"The metric name of {name} must be up to 60 small letters, digits and hyphens."
-    elif is_built_in(question.metric, grading):
+    elif is_built_in(question.metric, protocol):
         yield (
             f"Mastaba has a score of its own called “{question.metric}”. "
             f"Give the question {name} another metric name."

@@ -9,7 +9,8 @@ from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
 from assessment.accounts.models import Person
-from assessment.campaigns.models import Campaign, Case, Phase, Role, Topic
+from assessment.campaigns.locks import lock_campaign
+from assessment.campaigns.models import Campaign, Case, Phase, Role
 from assessment.campaigns.protocol import Protocol
 from assessment.campaigns.protocol_rules import check_protocol
 from scoring.errors import InputError
@@ -38,14 +39,6 @@ def create_campaign(
     except IntegrityError:
         raise InputError(f"Another campaign has the address “{campaign.slug}”.") from None
     return campaign
-
-
-def lock_campaign(campaign: Campaign) -> None:
-    """Take turns with every judgment and every other change to the campaign, and read it anew."""
-    # Topics first and in order, as saving a judgment takes its locks.
-    topics = Topic.with_staged.filter(campaign=campaign).order_by("pk")
-    list(topics.select_for_update(no_key=True).values_list("pk"))
-    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
 
 
 @transaction.atomic

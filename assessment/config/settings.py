@@ -63,6 +63,11 @@ INSTALLED_APPS = [
     "assessment.results",
     "assessment.exchange",
     "assessment.operations",
+    # The kinds of task, in the order in which a case is worked through.
+    "assessment.kinds.preparation",
+    "assessment.kinds.pyramid",
+    "assessment.kinds.coverage",
+    "assessment.kinds.rating",
 ]
 MIDDLEWARE = [
     "assessment.operations.responses.logged",
@@ -181,7 +186,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
-        "TaskEnum": "assessment.judging.models.Kind",
+        "TaskEnum": "assessment.judging.task.task_choices",
         "PeerKindEnum": "assessment.campaigns.models.Peer.Kind",
     },
 }

@@ -17,6 +17,8 @@ urlpatterns = [
         "submissions",
         "results",
         "exchange",
+        "kinds.pyramid",
+        "kinds.coverage",
         "operations",
         "demo",
     )

@@ -15,7 +15,7 @@ from assessment.demo.judge import Judge
 from assessment.demo.stories import Article, Episode, Story, pool, stories, unmark
 from assessment.demo.systems import SYSTEMS, WORD_LIMIT
 from assessment.judging import queue
-from assessment.judging.models import Assignment, Kind
+from assessment.judging.assignments import new_assignment
 from assessment.planning.planner import plan
 
 UPDATE_SLUG = "update"
@@ -67,8 +67,7 @@ class _Cast:
 
 
 def _update_campaign(cast: _Cast) -> None:
-    protocol = replace(
-        PRESETS["tac2008"].protocol,
+    protocol = PRESETS["tac2008"].protocol.changed(
         word_limits=(WORD_LIMIT,),
         develop_topics=True,
         write_models=True,
@@ -85,19 +84,19 @@ def _update_campaign(cast: _Cast) -> None:
 
     own = queue.work_of(campaign, cast.visitor).filter(topic__code="wreck")
     left = [
-        *own.filter(case__document_set__label="B").exclude(kind=Kind.RATE),
-        *own.filter(kind=Kind.MATCH, case__document_set__label="A")[3:],
-        *own.filter(kind=Kind.RATE, case__document_set__label="B")[4:],
+        *own.filter(case__document_set__label="B").exclude(kind="rate"),
+        *own.filter(kind="match", case__document_set__label="A")[3:],
+        *own.filter(kind="rate", case__document_set__label="B")[4:],
     ]
     judge.work_through(campaign, leaving=left)
     reviewed = Case.objects.filter(campaign=campaign, document_set__topic__code="sleeper").last()
     assert reviewed is not None
-    Assignment.of(Kind.REVIEW, reviewed, assessor=cast.visitor).save()
+    new_assignment("review", reviewed, assessor=cast.visitor).save()
     queue.open_ready(campaign)
 
 
 def _coverage_campaign(cast: _Cast) -> None:
-    protocol = replace(PRESETS["duc2001"].protocol, word_limits=(WORD_LIMIT,))
+    protocol = PRESETS["duc2001"].protocol.changed(word_limits=(WORD_LIMIT,))
     # In the submission phase, so that the team has somewhere to hand in a run.
     campaign = cast.campaign("coverage", "DUC 2001 grading", protocol, Phase.SUBMISSION)
     judge = Judge()
@@ -109,7 +108,7 @@ def _coverage_campaign(cast: _Cast) -> None:
     own = queue.work_of(campaign, cast.visitor)
     left = [
         *own.filter(topic__code="wreck2"),
-        *own.filter(topic__code="wreck1", kind=Kind.GRADE)[5:],
+        *own.filter(topic__code="wreck1", kind="grade")[5:],
     ]
     judge.work_through(campaign, leaving=left)
 

@@ -11,13 +11,13 @@ from assessment.campaigns.models import Campaign, Case, Summary
 from assessment.demo.stories import Episode, unmark
 from assessment.demo.systems import SYSTEMS
 from assessment.judging import saving
-from assessment.judging.models import Assignment, Kind, Status
-from assessment.judging.tasks import task_for
-from assessment.judging.tasks.base import Entries, case_of
+from assessment.judging.models import Assignment, Entries, Status
+from assessment.judging.saving import context_of
+from assessment.judging.task import case_of
 from scoring.pyramid.structure import Contributor, Part
 
 _READABILITY = {system.code: system.readability for system in SYSTEMS}
-_SECONDS = {Kind.PYRAMID: 900, Kind.SEGMENT: 40, Kind.MATCH: 110, Kind.GRADE: 90, Kind.RATE: 30}
+_SECONDS = {"pyramid": 900, "segment": 40, "match": 110, "grade": 90, "rate": 30}
 _DAYS_OF_WORK = 4
 
 
@@ -38,7 +38,7 @@ class Judge:
                 continue
             peer = assignment.summary.peer.code if assignment.summary else ""
             chance = random.Random(f"{case_of(assignment).document_set}{peer}{assignment.slot}")
-            seconds = _SECONDS[Kind(assignment.kind)] * chance.uniform(0.6, 1.5)
+            seconds = _SECONDS[assignment.kind] * chance.uniform(0.6, 1.5)
             entries = msgspec.to_builtins(self._entries(assignment, chance))
             edit = saving.Edit(0, entries, finish=True, seconds=seconds, note="Model-labelled")
             saving.save(assignment, assignment.assessor, edit)
@@ -49,19 +49,19 @@ class Judge:
 
     def _entries(self, assignment: Assignment, chance: random.Random) -> Entries:
         match assignment.kind:
-            case Kind.PYRAMID:
+            case "pyramid":
                 return self._pyramid(assignment)
-            case Kind.MATCH:
+            case "match":
                 return self._matches(assignment, chance)
-            case Kind.RATE:
+            case "rate":
                 return self._ratings(assignment, chance)
-            case Kind.GRADE:
+            case "grade":
                 return self._grades(assignment, chance)
         return {}
 
     def _pyramid(self, assignment: Assignment) -> Entries:
         episode = self._episodes[case_of(assignment).pk]
-        order = task_for(Kind.PYRAMID).context(assignment)["models"]
+        order = context_of(assignment)["models"]
         models = [unmark(model, order.index(unmark(model).text)) for model in episode.models]
         return {
             f"scu:{uid}": {
@@ -94,7 +94,7 @@ class Judge:
         }
 
     def _grades(self, assignment: Assignment, chance: random.Random) -> Entries:
-        context = task_for(Kind.GRADE).context(assignment)
+        context = context_of(assignment)
         peer_units = _uids_by_unit(self._parts(assignment.summary), context["peer_units"])
         model_units = _uids_by_unit(self._parts(assignment.model), context["model_units"])
         entries: Entries = {}

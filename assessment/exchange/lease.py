@@ -14,7 +14,8 @@ from django.db.models.functions import Now
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Batch, Campaign
-from assessment.exchange import rows, schema
+from assessment.config import rows
+from assessment.exchange import schema
 from assessment.exchange.models import Intake
 from assessment.results.models import ScoreSheet
 from scoring.errors import InputError

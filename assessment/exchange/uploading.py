@@ -17,12 +17,12 @@ from assessment.campaigns import jobs, uploads
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Job
 from assessment.campaigns.setup import free_slug
+from assessment.config.rows import in_groups
 from assessment.exchange.archive import reading
 from assessment.exchange.importing import actions
 from assessment.exchange.importing.changes import Options, Outcome
 from assessment.exchange.lease import Progress
 from assessment.exchange.models import Chunk, Upload
-from assessment.exchange.rows import in_groups
 from scoring.errors import InputError
 from scoring.formats.files import MB, File
 

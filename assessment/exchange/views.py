@@ -14,7 +14,8 @@ from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Campaign, Role
 from assessment.exchange import uploading
-from assessment.exchange.exporting.catalogue import EXPORTS, Export
+from assessment.exchange.exporting.base import Export
+from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options, Outcome
 from assessment.results.refresh import refresh
 from scoring.errors import InputError
@@ -56,9 +57,7 @@ def files(request: HttpRequest, access: Access) -> HttpResponseBase:
         "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
         "uploads": campaign.uploads.select_related("person").order_by("-pk")[:10],
         "has_material": campaign.topics.exists(),
-        "exports": [
-            e for e in EXPORTS.values() if e.word != "pyramids" or campaign.protocol.pyramids
-        ],
+        "exports": [e for e in EXPORTS.values() if e.setting in ("", *campaign.protocol.settings)],
         "scoring": refresh(campaign),
     }
     return render(request, "exchange/files.html", context)

@@ -2,32 +2,17 @@
 
 from typing import Any
 
-from django.utils import timezone
+import msgspec
 
 from assessment.accounts.models import Person
 from assessment.config.prepared import Update, insert, prepared_update
-from assessment.judging.models import Assignment, Change
-from assessment.judging.tasks.base import Entries
+from assessment.judging.models import Assignment, Change, Entries, Version
+from assessment.judging.task import TASKS
 
 _PROGRESS = [
-    "revision",
-    "status",
-    "summary",
-    "active_seconds",
-    "flag",
-    "flag_resolved",
-    "changed_at",
-    "finished_at",
+    *("revision", "status", "active_seconds", "flag", "flag_resolved"),
+    *("changed_at", "finished_at", "taken_at", "unasked"),
 ]
-
-
-def applied(entries: Entries, changed: Entries) -> Entries:
-    return {key: value for key, value in (entries | changed).items() if value is not None}
-
-
-def difference(old: Entries, new: Entries) -> Entries:
-    """The change that turns `old` into `new`."""
-    return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
 
 
 def record(
@@ -35,28 +20,42 @@ def record(
 ) -> None:
     """Save the assignment at its next revision. The caller holds the lock on its topic."""
     assignment.revision += 1
-    assignment.changed_at = timezone.now()
-    _store_progress(assignment.pk, *map(assignment.serializable_value, _PROGRESS))
+    versions = (
+        v and msgspec.json.encode(v).decode() for v in (assignment.finished, assignment.draft)
+    )
+    _store(assignment.pk, *versions, *(getattr(assignment, name) for name in _PROGRESS))
     change = Change(
         assignment=assignment,
         revision=assignment.revision,
         person=person,
         before={key: before.get(key) for key in changed},
         after=changed,
-        status=assignment.status,
+        status=assignment.state,
         **details,
     )
     insert(change)
 
 
 @prepared_update
-def _store_progress(pk: int, *values: Any) -> Update:
-    return Assignment.with_staged.filter(pk=pk), dict(zip(_PROGRESS, values, strict=True))
+def _store(pk: int, *values: Any) -> Update:
+    names = ["finished", "draft", *_PROGRESS]
+    return Assignment.with_staged.filter(pk=pk), dict(zip(names, values, strict=True))
 
 
-def entries_at(assignment: Assignment, entries: Entries, revision: int) -> Entries:
-    """Wind the present entries back. Revision 0 is empty, or what an import brought."""
+def latest(assignment: Assignment) -> Version:
+    """Where the history has led, before anything is carried over to newer material."""
+    task = TASKS[assignment.kind]
+    return (
+        assignment.draft
+        or assignment.finished
+        or (Version() if task.shared else task.standing(assignment))
+    )
+
+
+def version_at(assignment: Assignment, revision: int) -> Version | None:
+    """Revision 0 is empty, or what an import brought. None if its material has been replaced."""
     later = assignment.changes.filter(revision__gt=revision).order_by("-revision")
-    for before in later.values_list("before", flat=True):
-        entries = applied(entries, before)
-    return entries
+    steps, version = later.values_list("before", "basis_before"), latest(assignment)
+    for before, basis in steps:
+        version = Version(version.changed(before | {"flag": None}).entries, basis or version.basis)
+    return version if len(steps) == assignment.revision - revision else None

@@ -13,18 +13,28 @@ from django.utils import timezone
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Case, Topic
+from assessment.config.editions import UNBOUND
 from assessment.config.prepared import Update, first, prepared, prepared_update
-from assessment.judging import history
-from assessment.judging.models import Assignment, Change, Status
-from assessment.judging.queue import open_ready
+from assessment.judging import history, queue
+from assessment.judging.models import (
+    STARTED,
+    Assignment,
+    Assignments,
+    Change,
+    Entries,
+    Status,
+    Version,
+    lasting_assignments,
+)
+from assessment.judging.models.version import difference
 from assessment.judging.suggestions import record
-from assessment.judging.tasks import task_for
-from assessment.judging.tasks.base import Entries, Note, Task
+from assessment.judging.task import TASKS, Context, Note, Task
 from scoring.errors import InputError
 
 FLAG = "flag"
 """The entry, in every kind of task, for a comment to the organizer."""
-_STANDING = ("revision", "status", "archived", "assessor_id")
+MOST_ENTRIES = 2000
+MOST_BYTES = 2_000_000
 _NUL_IN_JSON = re.compile(rb"(?<!\\)(\\\\)*\\u0000")
 
 
@@ -34,10 +44,15 @@ class Edit:
     """The revision that the edit was made on."""
     entries: Entries = field(default_factory=dict)
     finish: bool = False
+    edition: int = UNBOUND
+    discard: bool = False
+    """Drop the draft, and do nothing else."""
     key: uuid.UUID = field(default_factory=uuid.uuid4)
     seconds: float = 0
     shown: Sequence[Any] = ()
     note: str = ""
+    onto: Version | None = None
+    """What the entries are set in, if that is not the judgment as it stands."""
 
 
 @dataclass(frozen=True)
@@ -49,112 +64,164 @@ class Receipt:
 
 
 class Conflict(Exception):
-    """The judgment has moved on since the revision that an edit was made on."""
+    """The judgment, or what it is judged on, has changed since the edit's author saw it."""
+
+
+def standing(assignment: Assignment) -> Version | None:
+    """None for work that nobody has had, and whose material may not be there or be seen."""
+    hidden = not assignment.started and (assignment.status == Status.WAITING or assignment.archived)
+    return None if hidden else TASKS[assignment.kind].standing(assignment)
+
+
+def with_flag(assignment: Assignment, version: Version | None) -> Entries:
+    return (version.entries if version else {}) | (
+        {FLAG: assignment.flag} if assignment.flag else {}
+    )
 
 
 def entries_of(assignment: Assignment) -> Entries:
-    entries = task_for(assignment.kind).read(assignment)
-    return entries | {FLAG: assignment.flag} if assignment.flag else entries
+    return with_flag(assignment, standing(assignment))
+
+
+def context_of(assignment: Assignment) -> Context:
+    version = standing(assignment)
+    return TASKS[assignment.kind].context(assignment, version) if version else {}
+
+
+def dependents(assignment: Assignment) -> Assignments:
+    """The started work that rests on this."""
+    others = lasting_assignments().filter(STARTED, topic=assignment.topic_id)
+    return others.filter(TASKS[assignment.kind].dependents(assignment)).exclude(pk=assignment.pk)
 
 
 def why_locked(assignment: Assignment) -> str:
+    task = TASKS[assignment.kind]
     if assignment.archived or assignment.campaign.archived:
         return "This work is archived."
     if assignment.status == Status.WAITING:
         return "This task is waiting for earlier work to be finished."
-    return task_for(assignment.kind).locked(assignment)
+    if task.lock and assignment.status == Status.DONE and dependents(assignment).exists():
+        return task.lock
+    return task.locked(assignment)
 
 
-def lock_topics(*topic_ids: int) -> None:
-    """Take turns with all other changes to the judgments of these topics.
-
-    One lock covers a pyramid and its matches, which change together. On SQLite every transaction
-    has the whole database to itself already.
-    """
-    if topic_ids and connection.features.has_select_for_update:
-        _locked_topics(list(topic_ids))
+def held(token: uuid.UUID) -> Assignment | None:
+    """Lock an assignment's topic, and then read it with its material. Needs a transaction."""
+    if connection.features.has_select_for_update:
+        _lock_topic_of(token)
+    return first(with_material(token))
 
 
 @prepared
-def _locked_topics(ids: list[int]) -> QuerySet[Topic, tuple[int]]:
-    topics = Topic.with_staged.filter(pk__in=ids).order_by("pk")
-    return topics.select_for_update(no_key=True).values_list("pk")
+def _lock_topic_of(token: uuid.UUID) -> QuerySet[Topic, tuple[int]]:
+    """`lock_topics`, compiled once."""
+    topic = Topic.with_staged.filter(
+        pk__in=Assignment.with_staged.filter(token=token).values("topic")
+    )
+    return topic.select_for_update(no_key=True).values_list("pk")
+
+
+def hold(assignment: Assignment) -> None:
+    """Likewise for one that is in hand."""
+    if (fresh := held(assignment.token)) is None:
+        raise InputError("This task has just been removed.")
+    assignment.__dict__ = vars(fresh)
+
+
+@prepared
+def with_material(token: uuid.UUID) -> Assignments:
+    return Assignment.objects.select_related("campaign", "summary", "topic").filter(token=token)
 
 
 @transaction.atomic
 def save(assignment: Assignment, person: Person, edit: Edit) -> Receipt:
     """Apply an edit once, whole or not at all. The caller has checked that `person` may."""
-    _lock_and_refresh(assignment)
-    if applied := first(_changes_with_key(assignment, edit.key)):
-        return Receipt(applied.revision, applied.status, [])
+    hold(assignment)
+    return apply(assignment, person, edit)
+
+
+def replace(
+    assignment: Assignment, person: Person, version: Version, note: str, finish: bool = False
+) -> Receipt:
+    """Make a held judgment equal to an earlier or another one, as one more step in its history."""
+    edit = Edit(
+        assignment.revision, version.entries, finish, note=note, onto=Version({}, version.basis)
+    )
+    return apply(assignment, person, edit)
+
+
+def apply(assignment: Assignment, person: Person, edit: Edit) -> Receipt:
+    """As `save`, for an assignment that is held."""
+    if known := first(_changes_with_key(assignment, edit.key)):
+        return Receipt(known.revision, known.status, [])
     if edit.base != assignment.revision:
         raise Conflict
-    shown = record.checked(edit.shown)
-    task = task_for(assignment.kind)
-    before = entries_of(assignment)
-    typed = {key: _convert(task, key, value) for key, value in edit.entries.items()}
-    changed = _storable(typed)
-    judged = {key: value for key, value in typed.items() if key != FLAG}
-    if (judged or edit.finish) and (reason := why_locked(assignment)):
-        raise InputError(reason)
-    if FLAG in typed:
-        assignment.flag, assignment.flag_resolved = typed[FLAG] or "", False
-    if judged:
-        task.write(assignment, judged, before)
+    task, shown = TASKS[assignment.kind], record.checked(edit.shown)
+    entries = converted(task, edit.entries)
+    flagged = {FLAG: entries.pop(FLAG)} if FLAG in entries else {}
+    was_flagged = {FLAG: assignment.flag or None}
+    if flagged:
+        assignment.flag, assignment.flag_resolved = flagged[FLAG] or "", False
 
-    was_done = assignment.status == Status.DONE
-    problems = []
-    if edit.finish or (judged and was_done):
-        entries = history.applied(before, changed)
-        problems = task.problems(assignment, entries)
-        assignment.status = Status.OPEN
-        if not problems and (edit.finish or not task.reopens_on_edit):
-            assignment.status = Status.DONE
-            assignment.finished_at = assignment.finished_at or timezone.now()
-            task.finish(assignment, entries, person)
-        if assignment.case_id and (was_done or not problems):
-            _touch(assignment.case_id)
+    before = after = Version()
+    problems: list[str] | None = None
+    if edit.discard:
+        if assignment.draft:
+            before, assignment.draft = assignment.draft, None
+            after = history.latest(assignment)
+    elif entries or edit.finish or edit.onto:
+        before, after, problems = _judge(task, assignment, edit, entries)
     assignment.active_seconds += edit.seconds
     history.record(
         assignment,
         person,
-        before,
-        changed,
+        before.entries | was_flagged,
+        difference(before.entries, after.entries) | flagged,
+        basis_before=before.basis if before.basis != after.basis else None,
         key=edit.key,
         shown=_storable(shown),
         note=edit.note,
     )
     if shown:
         record.tally(assignment, person, shown)
-    if edit.finish and not problems and task.opens_others:
-        open_ready(assignment.campaign, topic=assignment.topic_id)
-    return Receipt(assignment.revision, assignment.status, problems)
+    if problems == []:
+        task.finish(assignment, after, person)
+        if assignment.case_id:
+            _touch(assignment.case_id)
+    if not task.shared and (problems == [] or edit.discard):
+        queue.settle(assignment.campaign, topic=assignment.topic_id)
+    return Receipt(assignment.revision, assignment.state, problems or [])
 
 
-@transaction.atomic
-def replace(
-    assignment: Assignment, person: Person, entries: Entries, note: str, finish: bool = False
-) -> Receipt:
-    """Make the judgment equal to `entries`, as one more step in its history."""
-    _lock_and_refresh(assignment)
-    changed = history.difference(entries_of(assignment), entries)
-    changed.pop(FLAG, None)
-    return save(assignment, person, Edit(assignment.revision, changed, finish, note=note))
+def _judge(
+    task: Task, assignment: Assignment, edit: Edit, entries: Entries
+) -> tuple[Version, Version, list[str] | None]:
+    """Set the draft or the finished version. The problems are None unless finishing was tried."""
+    if reason := why_locked(assignment):
+        raise InputError(reason)
+    seen = edit.onto or task.as_seen(assignment, edit.edition, edit.finish)
+    if seen is None:
+        raise Conflict
+    before, after = history.latest(assignment), seen.changed(entries)
+    check_size(after, seen)
+    task.check(
+        assignment, seen, {key: value for key, value in entries.items() if value is not None}
+    )
+    assignment.changed_at = timezone.now()
 
-
-def _lock_and_refresh(assignment: Assignment) -> None:
-    """Keep the caller from acting on a row that changed before the lock was taken."""
-    lock_topics(assignment.topic_id)
-    stored = first(_standing(assignment.pk))
-    if stored is None or stored[-1] != assignment.assessor_id:
-        raise InputError("This task has just been given to someone else.")
-    if stored != tuple(getattr(assignment, name) for name in _STANDING):
-        assignment.refresh_from_db()
-
-
-@prepared
-def _standing(pk: int) -> QuerySet[Assignment, tuple[Any, ...]]:
-    return Assignment.with_staged.filter(pk=pk).values_list(*_STANDING)
+    # A valid correction of a finished answer finishes itself.
+    corrects = task.shared and assignment.state == Status.DONE and not edit.onto
+    problems = task.problems(assignment, after) if edit.finish or corrects else None
+    if problems == []:
+        assignment.finished = after = task.completed(assignment, after)
+        assignment.status, assignment.draft, assignment.taken_at = Status.DONE, None, None
+        assignment.finished_at = assignment.finished_at or assignment.changed_at
+        assignment.unasked = task.unanswered(assignment.campaign.protocol, after)
+    else:
+        blank = task.shared and not assignment.finished
+        without = {} if blank else task.standing(assignment.without_draft()).entries
+        assignment.draft = None if after.entries == without else after
+    return before, after, problems
 
 
 @prepared
@@ -168,15 +235,29 @@ def _touch(case: int) -> Update:
     return Case.with_staged.filter(pk=case), {"revision": F("revision") + 1}
 
 
-def _convert(task: Task, key: str, value: Any) -> Any:
-    prefix, colon, _ = key.partition(":")
-    shape = Note if key == FLAG else task.shapes.get(prefix + colon)
-    if shape is None:
-        raise InputError(f"This task has no entry {key!r}.")
-    try:
-        return None if value is None else msgspec.convert(value, shape)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise InputError(f"The entry {key!r} is not valid: {error}") from None
+def check_size(version: Version, before: Version) -> None:
+    """An imported judgment that is over a limit can still be corrected."""
+    if len(version.entries) > max(MOST_ENTRIES, len(before.entries)):
+        raise InputError(f"A judgment may have {MOST_ENTRIES:,} entries at most.")
+    if (size := len(msgspec.json.encode(version))) > MOST_BYTES and size > len(
+        msgspec.json.encode(before)
+    ):
+        raise InputError(f"A judgment may hold {MOST_BYTES // 10**6} MB at most.")
+
+
+def converted(task: Task, entries: Entries) -> Entries:
+    """In the task's shapes, with their defaults filled in, as JSON values."""
+    typed = {}
+    for key, value in entries.items():
+        prefix, colon, _ = key.partition(":")
+        shape = Note if key == FLAG else task.shapes.get(prefix + colon)
+        if shape is None:
+            raise InputError(f"This task has no entry {key!r}.")
+        try:
+            typed[key] = None if value is None else msgspec.convert(value, shape)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            raise InputError(f"The entry {key!r} is not valid: {error}") from None
+    return {key: None if value == "" else value for key, value in _storable(typed).items()}
 
 
 def _storable(value: Any) -> Any:

@@ -14,11 +14,8 @@ from assessment.campaigns.access import CampaignEndpoint
 from assessment.campaigns.api.common import Listing, asked
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Document, Peer, Summary, Topic
-from assessment.judging import units
 from assessment.material import browsing, editing, piles, removal
 from assessment.material import serializers as shapes
-from assessment.planning.api.serializers import AssignmentSerializer
-from assessment.quality import adjudication
 
 
 class OfMaterial(CampaignEndpoint):
@@ -170,19 +167,6 @@ class OneSummary(Member):
         return editing.correct_summary(thing, self.access.person, **fields)
 
 
-class Units(OfMaterial):
-    noun, serializer_class = "summary", shapes.UnitsSerializer
-
-    def get(self, request: Request, slug: str, pk: int) -> Response:
-        """The peer units that graders mark."""
-        return Response({"units": units.texts(self.thing(), self.access.campaign)})
-
-    def put(self, request: Request, slug: str, pk: int) -> Response:
-        """Correct the split, before grading starts."""
-        editing.set_units(self.thing(), received(request, shapes.UnitsSerializer)["units"])
-        return self.get(request, slug, pk)
-
-
 class Consequences(OfMaterial):
     serializer_class = shapes.RemovalSerializer
 
@@ -204,18 +188,3 @@ class Cases(Listing):
 
     def rows(self) -> QuerySet[Any]:
         return live_cases(self.access.campaign)
-
-
-class Pyramids(Listing):
-    serializer_class = shapes.PyramidSerializer
-
-    def rows(self) -> QuerySet[Any]:
-        case = get_object_or_404(self.access.campaign.cases, pk=self.kwargs["pk"])
-        return case.pyramids.prefetch_related("scus").order_by("-version")
-
-    @extend_schema(request=None, responses=AssignmentSerializer)
-    def post(self, request: Request, slug: str, pk: int) -> Response:
-        """Take the pyramid over. Revise it through the assignment that is returned."""
-        case = get_object_or_404(self.access.campaign.cases, pk=pk)
-        taken = adjudication.take_over_pyramid(case, self.access.person)
-        return Response(AssignmentSerializer(taken).data)

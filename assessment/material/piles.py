@@ -4,7 +4,10 @@ from collections.abc import Collection, Mapping
 
 from django.db import transaction
 
-from assessment.campaigns.models import Campaign, Case, Document, Topic
+from assessment.campaigns.locks import lock_topics
+from assessment.campaigns.models import Campaign, Document, Topic
+from assessment.judging import guard
+from assessment.judging.task import Aspect
 from scoring.errors import InputError, Problem
 
 
@@ -26,12 +29,15 @@ def members(topic: Topic) -> dict[str, list[str]]:
 @transaction.atomic
 def fill_sets(topic: Topic, codes: Mapping[str, Collection[str]]) -> None:
     """Give the sets with these labels exactly these documents."""
+    lock_topics(topic.pk)
     sets = {document_set.label: document_set for document_set in topic.sets.all()}
     for label, named in codes.items():
         if label not in sets:
             raise InputError(f"This topic has no set “{label}”.")
-        sets[label].documents.set(documents_named(topic.campaign, named))
-    Case.touch(document_set__topic=topic)
+        documents = documents_named(topic.campaign, named)
+        if set(documents) != set(sets[label].documents.only("pk")):
+            guard.permit(Aspect.DOCUMENTS, Topic.objects.filter(pk=topic.pk))
+            sets[label].documents.set(documents)
 
 
 def split_in_time_order(topic: Topic, codes: Collection[str]) -> dict[str, list[str]]:

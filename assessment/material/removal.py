@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from assessment.campaigns.locks import lock_campaign, lock_topics
 from assessment.campaigns.models import Case, Document, Peer, Summary, Topic
-from assessment.campaigns.setup import lock_campaign
-from assessment.judging import queue, saving
-from assessment.judging.models import Assignment, Pyramid
-from assessment.judging.models.assignment import STARTED
-from assessment.judging.tasks.base import Assignments
+from assessment.judging import guard, queue
+from assessment.judging.assignments import erase
+from assessment.judging.models import STARTED, Assignment, Assignments
+from assessment.judging.task import Aspect, showing
 from scoring.errors import InputError
 
 Material = Topic | Peer | Summary | Document
@@ -28,25 +28,28 @@ class Removal:
     judgments: int
     unstarted: int
     pyramids: int
+    """The cases on which something is built of these summaries."""
     sets: int
     """The document sets that lose a document."""
 
 
+def built_on(summaries: QuerySet[Summary]) -> Assignments:
+    """The started work that rests on them without showing them as its own."""
+    return guard.resting_on(Aspect.TEXT, summaries).filter(STARTED).exclude(showing(summaries))
+
+
 def consequences(thing: Material) -> Removal:
     if isinstance(thing, Document):
-        return Removal(False, "", 0, 0, 0, 0, thing.sets.count())
+        refusal = guard.objection(Aspect.DOCUMENTS, Topic.objects.filter(sets__documents=thing))
+        return Removal(False, refusal, 0, 0, 0, 0, thing.sets.count())
     work, summaries = _work_on(thing), Summary.objects.filter(_summaries_of(thing))
     judgments = work.filter(STARTED).count()
-    if isinstance(thing, Topic):
-        pyramids = Pyramid.objects.filter(case__document_set__topic=thing)
-    else:
-        pyramids = Pyramid.objects.filter(case__in=summaries.filter(is_model=True).values("case"))
-    built = pyramids.values("case").distinct().count()
+    built = built_on(summaries).values("case").distinct().count()
     judged = bool(judgments or built)
     refusal = ""
     if judged and isinstance(thing, Summary):
         refusal = "Judgments depend on this summary. Archive its peer or its topic instead."
-    unstarted = work.exclude(STARTED).count()
+    unstarted = work.filter(archived=False).exclude(STARTED).count()
     return Removal(
         judged and not refusal, refusal, summaries.count(), judgments, unstarted, built, 0
     )
@@ -59,17 +62,27 @@ def remove(thing: Material) -> Removal:
     removal = consequences(thing)
     if removal.refusal:
         raise InputError(removal.refusal)
-    _touch(thing)
     if isinstance(thing, Document):
+        guard.permit(Aspect.DOCUMENTS, Topic.objects.filter(sets__documents=thing))
         thing.delete()
     elif removal.archives and not isinstance(thing, Summary):
-        _work_on(thing).filter(archived=False).update(archived=True, archived_with_material=True)
-        thing.archived = True
-        thing.save(update_fields=["archived"])
+        archive(thing)
     else:
-        _work_on(thing).delete()
+        campaign = thing.case.campaign if isinstance(thing, Summary) else thing.campaign
+        _touch(thing)
+        erase(_work_on(thing))
         thing.delete()
+        queue.settle(campaign)
     return removal
+
+
+def archive(thing: Topic | Peer) -> None:
+    """The caller holds the locks."""
+    _work_on(thing).filter(archived=False).update(archived=True, archived_with_material=True)
+    thing.archived = True
+    thing.save(update_fields=["archived"])
+    _touch(thing)
+    queue.settle(thing.campaign)
 
 
 @transaction.atomic
@@ -78,7 +91,9 @@ def bring_back(thing: Topic | Peer) -> None:
     thing.archived = False
     thing.save(update_fields=["archived"])
     work = _work_on(thing).filter(archived_with_material=True, topic__archived=False)
-    work = work.exclude(summary__peer__archived=True).exclude(model__peer__archived=True)
+    work = work.exclude(
+        showing(Summary.objects.filter(peer__campaign=thing.campaign, peer__archived=True))
+    )
     live = Assignment.objects.filter(archived=False, item__in=work.values("item"))
     # Where someone has been given an archived writer's slot, the writer takes the next one.
     slots = set(live.values_list("item", "purpose", "slot"))
@@ -92,7 +107,7 @@ def bring_back(thing: Topic | Peer) -> None:
         assignment.save(update_fields=["slot", "archived_with_material"])
     work.update(archived=False, archived_with_material=False)
     _touch(thing)
-    queue.open_ready(thing.campaign)
+    queue.settle(thing.campaign)
 
 
 def _summaries_of(thing: Topic | Peer | Summary) -> Q:
@@ -104,23 +119,20 @@ def _summaries_of(thing: Topic | Peer | Summary) -> Q:
 def _work_on(thing: Topic | Peer | Summary) -> Assignments:
     if isinstance(thing, Topic):
         return Assignment.objects.filter(topic=thing)
-    summaries = Summary.objects.filter(_summaries_of(thing))
-    return Assignment.objects.filter(Q(summary__in=summaries) | Q(model__in=summaries))
+    return Assignment.objects.filter(showing(Summary.objects.filter(_summaries_of(thing))))
 
 
 def _lock(thing: Material) -> None:
     if isinstance(thing, Topic):
-        saving.lock_topics(thing.pk)
+        lock_topics(thing.pk)
     elif isinstance(thing, Summary):
-        saving.lock_topics(thing.case.document_set.topic_id)
-    elif isinstance(thing, Peer):
+        lock_topics(thing.case.document_set.topic_id)
+    else:
         lock_campaign(thing.campaign)
 
 
-def _touch(thing: Material) -> None:
-    if isinstance(thing, Document):
-        Case.touch(document_set__in=thing.sets.all())
-    elif isinstance(thing, Topic):
+def _touch(thing: Topic | Peer | Summary) -> None:
+    if isinstance(thing, Topic):
         Case.touch(document_set__topic=thing)
     else:
         Case.touch(pk__in=Summary.objects.filter(_summaries_of(thing)).values("case"))

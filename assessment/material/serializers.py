@@ -7,7 +7,6 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from assessment.campaigns.api.common import id_field
 from assessment.campaigns.models import Case, Document, Peer, Summary, Topic
-from assessment.judging.models import SCU, Pyramid
 from assessment.material import browsing, removal
 
 
@@ -80,10 +79,6 @@ class NewSummarySerializer(serializers.Serializer[Any]):
     is_model = serializers.BooleanField(default=False)
 
 
-class UnitsSerializer(serializers.Serializer[Any]):
-    units = serializers.ListField(child=serializers.CharField(), max_length=10_000)
-
-
 class CaseSerializer(serializers.ModelSerializer[Case]):
     topic = serializers.IntegerField(source="document_set.topic_id")
     topic_code = serializers.CharField(source="document_set.topic.code")
@@ -92,20 +87,6 @@ class CaseSerializer(serializers.ModelSerializer[Case]):
     class Meta:
         model = Case
         fields = ["id", "topic", "topic_code", "set", "words"]
-
-
-class SCUSerializer(serializers.ModelSerializer[SCU]):
-    class Meta:
-        model = SCU
-        fields = ["uid", "label", "comment", "contributors"]
-
-
-class PyramidSerializer(serializers.ModelSerializer[Pyramid]):
-    scus = SCUSerializer(many=True)
-
-    class Meta:
-        model = Pyramid
-        fields = ["version", "state", "created_at", "model_texts", "scus"]
 
 
 class RemovalSerializer(DataclassSerializer[removal.Removal]):

@@ -5,10 +5,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from assessment.accounts.models import Person
 from assessment.campaigns import members
+from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import Campaign, Case, Membership, Role
-from assessment.judging import saving
-from assessment.judging.models.assignment import STARTED
-from assessment.judging.tasks.base import live_assignments
+from assessment.judging.assignments import withdraw_for_good
+from assessment.judging.models import STARTED, live_assignments
 from assessment.planning import staff
 from scoring.errors import InputError
 
@@ -29,7 +29,7 @@ def candidates(campaign: Campaign) -> QuerySet[Person]:
 def link(stand_in: Membership, person: Person) -> None:
     """The person becomes the author of the stand-in's models, topics and judgments."""
     campaign, former = stand_in.campaign, stand_in.person
-    saving.lock_topics(*campaign.topics.values_list("pk", flat=True))
+    lock_campaign(campaign)
     if not stand_ins(campaign).filter(pk=stand_in.pk).exists():
         raise InputError(f"{former} has an account already.")
     if not candidates(campaign).filter(pk=person.pk).exists():
@@ -54,7 +54,7 @@ def _take_over_work(campaign: Campaign, former: Person, person: Person) -> None:
         raise InputError(
             f"{former} and {person} have both worked on the same item, so they count as two people."
         )
-    doubled.delete()
+    withdraw_for_good(doubled)
     moving = campaign.assignments.filter(assessor=former)
     Case.touch(pk__in=moving.values("case"))
     moving.update(assessor=person)

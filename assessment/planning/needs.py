@@ -1,182 +1,140 @@
-"""The assignments that the protocol asks for and that do not exist yet."""
+"""The work that the protocol needs. The planner, Overview, results and releases all ask here."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import Counter
 from hashlib import blake2b
-from itertools import count, islice
-from typing import NamedTuple
+from math import ceil
+from typing import Any, cast
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Least
+from django.db.models.lookups import LessThan
 
-from assessment.campaigns.contents import live_cases, live_summaries
-from assessment.campaigns.models import Campaign, Case, DocumentSet, Summary, Topic
-from assessment.campaigns.protocol import Protocol
-from assessment.judging.models import Kind, Purpose, Pyramid, Status
-from assessment.judging.tasks.base import live_assignments
+from assessment.campaigns.contents import count_of, live_cases, model_summaries
+from assessment.campaigns.models import Campaign, Case, Summary, Topic
+from assessment.judging.models import Assignment, Assignments, Purpose, live_assignments
+from assessment.judging.task import TASKS, Need, Task, unfinished, writing_kinds
 
-JUDGING = (Kind.MATCH, Kind.GRADE, Kind.RATE)
-"""The kinds of task that several people can do on one item."""
-
-
-class Filled(NamedTuple):
-    slot: int
-    assessor: int | None
-    status: str
-    summary: int | None
+_PATHS: dict[Any, tuple[str, str]] = {
+    Topic: ("topic", "pk"),
+    Case: ("case", "document_set__topic"),
+    Summary: ("summary", "case__document_set__topic"),
+}
+"""For each sort of subject: what an assignment calls it, and the way to its topic."""
 
 
-class Text(NamedTuple):
-    """A summary that people can judge."""
-
-    pk: int
-    is_model: bool
-    code: str
-    team: int | None
-    author: int | None
+def planned_work() -> Assignments:
+    return live_assignments().filter(purpose=Purpose.REGULAR)
 
 
-@dataclass(slots=True)
-class Need:
-    """One item, with how many people should work on it and who does already."""
-
-    kind: Kind
-    topic: Topic
-    case: Case | None
-    filled: list[Filled]
-    wanted: int = 1
-    summary: Text | None = None
-    model: Text | None = None
-    barred: set[int | None] = field(default_factory=set)
-
-    @property
-    def missing(self) -> int:
-        return max(self.wanted - len(self.filled), 0)
-
-    def free_slots(self) -> list[int]:
-        used = {filled.slot for filled in self.filled}
-        return list(islice((slot for slot in count() if slot not in used), self.missing))
+def tasks_on(campaign: Campaign) -> list[Task]:
+    protocol = campaign.protocol
+    return [task for task in TASKS.values() if task.is_on(protocol)]
 
 
-def judged_summaries(protocol: Protocol) -> QuerySet[Summary]:
-    """Those with text, of the priorities that are judged by hand."""
-    judged = Q(peer__priority__lte=protocol.judged_priorities) | Q(is_model=True)
-    return live_summaries().filter(judged, text__gt="")
+def unassigned(campaign: Campaign) -> dict[str, int]:
+    """For each kind of task, the assignments that are wanted and that nobody has."""
+    counts = {
+        task.name: sum(_lacking(campaign, task, _seats(campaign, task)))
+        for task in tasks_on(campaign)
+    }
+    return {kind: count for kind, count in counts.items() if count}
+
+
+def needs(
+    campaign: Campaign, task: Task, topics: QuerySet[Topic], only_new: bool = False
+) -> list[Need]:
+    """The items behind that count, on some topics. `only_new` skips all that was ever planned."""
+    every = _seats(campaign, task)
+    name, to_topic = _PATHS[every.model]
+    seats = every.filter(**{f"{to_topic}__in": topics})
+    if only_new:
+        ever = Assignment.objects.filter(kind=task.name, **{name: OuterRef("pk")})
+        seats = seats.exclude(Exists(ever))
+    case: Any = {"topic": Value(0), "case": F("pk"), "summary": F("case")}[name]
+    rows = seats.values_list("pk", to_topic, case, "wanted", "filled")
+    more = _overlapping(campaign, task, every, seats, topics)
+    short = [
+        row
+        for row in (rows if more else rows.filter(filled__lt=F("wanted")))
+        if row[4] < row[3] + (row[0] in more)
+    ]
+    if not short:
+        return []
+    of_topics = topics.in_bulk()
+    of_cases = {one.pk: one for one in live_cases(campaign).filter(document_set__topic__in=topics)}
+    found = [
+        Need(
+            of_topics[topic], of_cases.get(case), wanted + (pk in more), (pk,) * (name == "summary")
+        )
+        for pk, topic, case, wanted, _ in sorted(short)
+    ]
+    return task.brief(campaign, found)
+
+
+def _seats(campaign: Campaign, task: Task) -> QuerySet[Any]:
+    """Its subjects, each with the number of people `wanted` and of seats `filled`."""
+    subjects, protocol = task.subjects(campaign).order_by(), campaign.protocol
+    if "wanted" not in subjects.query.annotations:
+        subjects = subjects.annotate(
+            wanted=Value(protocol.judgments_per_item if task.shared else 1)
+        )
+    work = planned_work().filter(kind=task.name)
+    own = work.filter(**{_PATHS[subjects.model][0]: OuterRef("pk")})
+    # An item has as many judgments as its least answered part. Parts that go together count once.
+    partial = (
+        work.filter(campaign=campaign, unasked__gt="").values_list("unasked", flat=True).distinct()
+    )
+    lists = list(partial) if (parts := task.parts(protocol)) else []
+    groups = {frozenset(each for each in lists if part in each.split()) for part in parts}
+    counts = [count_of(own.exclude(unasked__in=group)) for group in groups if group]
+    filled: Any = Least(*counts, counts[0]) if counts else count_of(own)
+    return cast(QuerySet[Any], subjects.annotate(filled=filled))
+
+
+def _lacking(campaign: Campaign, task: Task, seats: QuerySet[Any]) -> tuple[int, int]:
+    """The empty seats, and how many more items should have an extra one, for the overlap."""
+    groups = Counter(seats.values_list("wanted", "filled").iterator())
+    empty = sum(max(wanted - filled, 0) * count for (wanted, filled), count in groups.items())
+    share = round(campaign.protocol.overlap * groups.total()) if task.shared else 0
+    over = sum(count for (wanted, filled), count in groups.items() if filled > wanted)
+    return empty, max(share - over, 0)
+
+
+def _overlapping(
+    campaign: Campaign,
+    task: Task,
+    every: QuerySet[Any],
+    seats: QuerySet[Any],
+    topics: QuerySet[Topic],
+) -> set[int]:
+    """Those of the seats' subjects that are to get one judgment more."""
+    if not (task.shared and campaign.protocol.overlap):
+        return set()
+    in_play = campaign.topics.filter(Q(assessor__isnull=False) | Q(pk__in=topics))
+    every = every.filter(**{f"{_PATHS[every.model][1]}__in": in_play})
+    free = sorted(seats.filter(filled__lte=F("wanted")).values_list("pk", flat=True), key=lot)
+    # No more than their own share, however much the other topics lack.
+    share = ceil(campaign.protocol.overlap * seats.count())
+    return set(free[: min(_lacking(campaign, task, every)[1], share)])
 
 
 def cases_in_use(campaign: Campaign) -> QuerySet[Case]:
     """A set that has no summary, and gets none written, has nothing to judge or to wait for."""
-    if campaign.protocol.write_models:
+    if any(task.writes for task in tasks_on(campaign)):
         return live_cases(campaign)
     return live_cases(campaign).filter(Exists(Summary.objects.filter(case=OuterRef("pk"))))
 
 
-def undeveloped(topics: QuerySet[Topic]) -> QuerySet[Topic]:
-    empty_set = DocumentSet.objects.filter(topic=OuterRef("pk"), documents=None)
-    return topics.filter(Q(title="", narrative="") | Exists(empty_set))
+def awaiting_models(campaign: Campaign) -> Q:
+    """The cases whose models are being written, or are about to be."""
+    being_written = Q(unfinished("case", lambda task: task.writes, "pk"))
+    if not any(task.writes for task in tasks_on(campaign)):
+        return being_written
+    writing = planned_work().filter(case=OuterRef("pk"), kind__in=writing_kinds())
+    models = count_of(model_summaries().filter(case=OuterRef("pk")))
+    return being_written | Q(~Exists(writing), LessThan(models, campaign.protocol.models_per_set))
 
 
 def lot(*key: object) -> bytes:
     """A sort key that looks random, and is the same each time."""
     return blake2b(repr(key).encode(), digest_size=8).digest()
-
-
-class Survey:
-    """The work on some topics, read in a fixed number of queries."""
-
-    def __init__(self, campaign: Campaign, topics: QuerySet[Topic]) -> None:
-        self.protocol = campaign.protocol
-        self.topics = {topic.pk: topic for topic in topics.order_by("code")}
-        self.cases = list(cases_in_use(campaign).filter(document_set__topic__in=topics))
-        self.undeveloped = set(undeveloped(topics).values_list("pk", flat=True))
-        pyramids = Pyramid.objects.filter(case__campaign=campaign, state=Pyramid.State.CURRENT)
-        self.with_pyramid = set(pyramids.values_list("case", flat=True))
-
-        self.texts: dict[int, list[Text]] = defaultdict(list)
-        summaries = judged_summaries(self.protocol).filter(case__document_set__topic__in=topics)
-        for case, *text in summaries.order_by("peer__code").values_list(
-            "case", "pk", "is_model", "peer__code", "peer__team", "peer__author"
-        ):
-            self.texts[case].append(Text._make(text))
-
-        self._filled: dict[tuple[object, ...], list[Filled]] = defaultdict(list)
-        work = live_assignments().filter(topic__in=topics, purpose=Purpose.REGULAR)
-        for kind, topic, case, model, slot, assessor, status, summary in work.values_list(
-            "kind", "topic", "case", "model", "slot", "assessor", "status", "summary"
-        ).iterator():
-            judged = (summary, model) if kind in JUDGING else (None, None)
-            self._filled[kind, topic, case, *judged].append(Filled(slot, assessor, status, summary))
-
-    def needs(self) -> list[Need]:
-        """Every item, also those that have all their people."""
-        needs = [
-            self._need(Kind.TOPIC, topic, None)
-            for topic in self.topics.values()
-            if self.protocol.develop_topics and topic.pk in self.undeveloped
-        ]
-        for case in self.cases:
-            needs += self._of_case(self.topics[case.document_set.topic_id], case)
-        for kind in JUDGING:
-            self._add_overlap([need for need in needs if need.kind == kind])
-        return needs
-
-    def _of_case(self, topic: Topic, case: Case) -> Iterator[Need]:
-        protocol, texts = self.protocol, self.texts[case.pk]
-        writing = self._need(Kind.WRITE, topic, case)
-        if protocol.write_models:
-            written = {filled.summary for filled in writing.filled}
-            brought = sum(text.is_model and text.pk not in written for text in texts)
-            writing.wanted = protocol.models_per_set - brought
-            writing.barred = {text.author for text in texts}
-            yield writing
-        if protocol.pyramids:
-            building = self._need(Kind.PYRAMID, topic, case)
-            building.wanted = int(case.pk not in self.with_pyramid)
-            yield building
-            if protocol.review_pyramids:
-                yield self._need(Kind.REVIEW, topic, case)
-            yield from (self._need(Kind.MATCH, topic, case, t) for t in texts if not t.is_model)
-        being_written = any(filled.status != Status.DONE for filled in writing.filled) or (
-            protocol.write_models and writing.missing and not writing.filled
-        )
-        if protocol.grading and not being_written:
-            yield from self._grading(topic, case)
-        if protocol.questions:
-            yield from (self._need(Kind.RATE, topic, case, text) for text in texts)
-
-    def _grading(self, topic: Topic, case: Case) -> Iterator[Need]:
-        """As in DUC 2001: one model, and all other summaries as its peers."""
-        segmenting, texts = self._need(Kind.SEGMENT, topic, case), self.texts[case.pk]
-        in_use = {filled.summary for filled in segmenting.filled}
-        model = min(
-            (text for text in texts if text.is_model),
-            key=lambda text: (
-                text.pk not in in_use,
-                text.author is None or text.author != topic.developer_id,
-                text.code.upper() != topic.selector.upper(),
-            ),
-            default=None,
-        )
-        if model:
-            segmenting.summary = model
-            yield segmenting
-            yield from (self._need(Kind.GRADE, topic, case, t, model) for t in texts if t != model)
-
-    def _need(
-        self,
-        kind: Kind,
-        topic: Topic,
-        case: Case | None,
-        summary: Text | None = None,
-        model: Text | None = None,
-    ) -> Need:
-        key = (kind, topic.pk, case and case.pk, summary and summary.pk, model and model.pk)
-        wanted = self.protocol.judgments_per_item if kind in JUDGING else 1
-        return Need(kind, topic, case, self._filled.pop(key, []), wanted, summary, model)
-
-    def _add_overlap(self, items: list[Need]) -> None:
-        """Ask for one judgment more on the protocol's share, counting those that have it."""
-        if share := round(self.protocol.overlap * len(items)):
-            items.sort(key=lambda n: (len(n.filled) <= n.wanted, lot(n.summary and n.summary.pk)))
-            for need in items[:share]:
-                need.wanted += 1

@@ -4,25 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from django.db.models import Count, Min
+from django.db.models import Count, Min, OuterRef
 from django.urls import reverse
 
 from assessment.campaigns import jobs
-from assessment.campaigns.contents import live_cases
+from assessment.campaigns.contents import count_of, live_cases, model_summaries, undeveloped
 from assessment.campaigns.models import Campaign, DocumentSet, Job, Peer, Phase, Summary
-from assessment.judging.models import Kind
-from assessment.planning import gaps, planner, selection, staff, tracking
-from assessment.planning.needs import undeveloped
+from assessment.judging import queue
+from assessment.judging.task import TASKS
+from assessment.planning import needs, planner, selection, staff, tracking
 from assessment.planning.phrases import counted, nobody_free, tasks
-
-WAITS_FOR: dict[str, str] = {
-    Kind.WRITE: "the topic to be developed",
-    Kind.REVIEW: "the pyramid",
-    Kind.MATCH: "the pyramid",
-    Kind.SEGMENT: "the set's models",
-    Kind.GRADE: "the model to be segmented",
-    Kind.RATE: "the topic and its models",
-}
 
 
 @dataclass(frozen=True)
@@ -64,21 +55,27 @@ def retry_failed(campaign: Campaign) -> int:
     return len(failed)
 
 
-class Checklist:
+class Overview:
     def __init__(self, campaign: Campaign) -> None:
+        queue.open_ready(campaign)
+        queue.take_back_abandoned(campaign)
         self.campaign, self.protocol = campaign, campaign.protocol
         self.topics = campaign.topics.filter(archived=False)
-        self.models = gaps.model_counts(campaign)
+        self.tasks = needs.tasks_on(campaign)
+        self.develops = any(task.develops for task in self.tasks)
+        self.writes = any(task.writes for task in self.tasks)
+        models = count_of(model_summaries().filter(case=OuterRef("pk")))
+        self.models = list(needs.cases_in_use(campaign).order_by().values_list(models, flat=True))
         self.tallies = tracking.by_task(campaign)
-        self.unassigned = gaps.unassigned(campaign)
+        self.unassigned = needs.unassigned(campaign)
         self.left = sum(tally.total - tally.done for tally in self.tallies)
 
     def steps(self) -> list[Step]:
         steps = [self._topics(), self._documents()]
-        if self.protocol.pyramids or self.protocol.grading or self.protocol.write_models:
+        if any(task.uses_models for task in self.tasks):
             steps.append(self._models())
         steps.append(self._runs())
-        if self.protocol.questions or not (self.protocol.pyramids or self.protocol.grading):
+        if self.protocol.questions or not any(task.shared for task in self.tasks):
             steps.append(self._questions())
         return [*steps, self._people(), self._plan(), self._judging(), self._release()]
 
@@ -91,11 +88,11 @@ class Checklist:
         if not count:
             upload = "Topic files will do, or just a table with the columns topic, peer and text."
             remarks = [self._link(upload, "Upload files", "files")]
-            if self.protocol.develop_topics:
+            if self.develops:
                 remarks.append(self._link("Assessors can develop them.", "Plan topics", "plan"))
             return Step("Topics", False, [*remarks, self._link("", "Add one by hand", "new-topic")])
         remarks = [self._link(f"{counted(count, 'topic')}.", "Browse", "material")]
-        if self.protocol.develop_topics and (empty := undeveloped(self.topics).count()):
+        if self.develops and (empty := undeveloped(self.topics).count()):
             remarks.append(Remark(f"Assessors have yet to develop {counted(empty, 'topic')}."))
         return Step("Topics", True, remarks)
 
@@ -103,7 +100,7 @@ class Checklist:
         documents = self.campaign.documents
         count, blank = documents.count(), documents.filter(text="").count()
         bare = DocumentSet.objects.filter(topic__in=self.topics, documents=None).count()
-        needed = self.protocol.write_models or self.protocol.develop_topics
+        needed = self.writes or self.develops
         if not count:
             why = "Models are written from them." if needed else "Assessors can consult them."
             return Step("Documents", False, [self._link(why, "Upload files", "files")], not needed)
@@ -111,19 +108,19 @@ class Checklist:
         if blank:
             text = f"{counted(blank, 'document is', 'documents are')} named, but not uploaded."
             remarks.append(self._link(text, "See which", "documents", only="missing"))
-        if bare and not self.protocol.develop_topics:
+        if bare and not self.develops:
             text = f"{counted(bare, 'set has', 'sets have')} no documents."
             remarks.append(self._link(text, "See which", "material"))
         return Step("Documents", len(remarks) == 1, remarks, not needed)
 
     def _models(self) -> Step:
-        wanted, total = self.protocol.models_per_set, self.models.total()
+        wanted, total = self.protocol.models_per_set, sum(self.models)
         about = f"Runs are judged against models, which people write. This campaign has {total:,}."
         remarks = [Remark(about)]
-        if short := sum(count < wanted for count in self.models.values()):
+        if short := sum(count < wanted for count in self.models):
             text = f"{counted(short, 'set has', 'sets have')} fewer than the {wanted} asked for."
             remarks.append(self._link(text, "See which", "material"))
-        if self.protocol.write_models and (short or not total):
+        if self.writes and (short or not total):
             remarks.append(Remark("Assessors write them once the work is assigned."))
             return Step("Model summaries", False, remarks, optional=True)
         if short or not total:
@@ -142,9 +139,7 @@ class Checklist:
                 self._link("Teams can also hand in their own.", "Invite a team", "invite"),
                 self._link("", "Add a built-in baseline", "reference-peers"),
             ]
-            return Step(
-                "Runs", False, remarks, optional=self.protocol.write_models or bool(self.tallies)
-            )
+            return Step("Runs", False, remarks, optional=self.writes or bool(self.tallies))
         remarks = [self._link(f"{counted(count, 'run')}.", "Browse", "peers"), *awaited]
         sizes = Summary.objects.filter(peer__in=runs).values("peer").annotate(n=Count("pk"))
         if (sizes.aggregate(least=Min("n"))["least"] or 0) < len(self.models):
@@ -194,7 +189,7 @@ class Checklist:
     def _plan(self) -> Step:
         if planner.is_planning(self.campaign):
             return Step("Assign the work", False, [self._link("Under way.", "Watch", "plan")])
-        if unfilled := gaps.unfilled(self.campaign):
+        if unfilled := planner.unfilled(self.campaign, self.unassigned):
             remark = self._link(nobody_free(unfilled), "Assign work", "plan")
             return Step("Assign the work", False, [remark])
         if self.tallies and not self.unassigned:
@@ -207,31 +202,27 @@ class Checklist:
     def _judging(self) -> Step:
         if not self.tallies:
             return Step("Judge", False, [Remark("Assessors find their tasks under “My work”.")])
-        total = sum(tally.total for tally in self.tallies)
-        text = f"{total - self.left:,} of {counted(total, 'assignment')} done."
+        done = sum(tally.done for tally in self.tallies)
+        total = done + self.left + sum(self.unassigned.values())
+        text = f"{done:,} of {counted(total, 'assignment')} done."
         remarks = [self._link(text, "See progress", "progress"), *self._hindrances()]
         return Step("Judge", not (self.left or self.unassigned), remarks)
 
     def _hindrances(self) -> Iterator[Remark]:
         for tally in self.tallies:
             if tally.waiting:
-                text = f"{tasks({tally.kind: tally.waiting})}: waiting for {self._awaited(tally)}."
+                awaited = TASKS[tally.kind].awaits(self.protocol)
+                text = f"{tasks({tally.kind: tally.waiting})}: waiting for {awaited}."
                 yield self._link(text, "List", "assignments", kind=tally.kind, status="waiting")
         for group, link, text in (
             ("stranded", "Move", "with someone who cannot sign in"),
             ("conflicted", "List", "in a conflict of interest; planning again moves the unstarted"),
             ("flagged", "Read", "flagged for you"),
+            ("late", "Decide", "with changes that came after the task was moved or withdrawn"),
         ):
             if count := selection.select(self.campaign, only=group).count():
                 text = f"{counted(count, 'assignment is', 'assignments are')} {text}."
                 yield self._link(text, link, "assignments", only=group)
-
-    def _awaited(self, tally: tracking.Tally) -> str:
-        if tally.kind == Kind.PYRAMID:
-            return f"a set to have its {counted(self.protocol.models_per_set, 'model')}"
-        if tally.kind == Kind.MATCH and self.protocol.review_pyramids:
-            return "the pyramid and its review"
-        return WAITS_FOR.get(tally.kind, "earlier work")
 
     def _release(self) -> Step:
         if self.campaign.phase == Phase.RELEASED:

@@ -2,18 +2,7 @@
 
 from collections.abc import Mapping
 
-from assessment.judging.models import Kind
-
-_TASKS: dict[str, tuple[str, str, str]] = {
-    Kind.TOPIC: ("topic", "topics", "to develop"),
-    Kind.WRITE: ("model", "models", "to write"),
-    Kind.PYRAMID: ("pyramid", "pyramids", "to build"),
-    Kind.REVIEW: ("pyramid", "pyramids", "to review"),
-    Kind.MATCH: ("summary", "summaries", "to match"),
-    Kind.SEGMENT: ("model", "models", "to segment"),
-    Kind.GRADE: ("summary", "summaries", "to grade"),
-    Kind.RATE: ("summary", "summaries", "to rate"),
-}
+from assessment.judging.task import TASKS
 
 
 def counted(count: int, one: str, many: str = "") -> str:
@@ -23,14 +12,14 @@ def counted(count: int, one: str, many: str = "") -> str:
 def nobody_free(unfilled: Mapping[str, int]) -> str:
     return (
         f"Nobody was free for {tasks(unfilled)}. Those who take part have the item already, "
-        "built the pyramid, or have a conflict. Add people, and plan again."
+        "made what it checks, or have a conflict. Add people, and plan again."
     )
 
 
 def tasks(counts: Mapping[str, int]) -> str:
-    """Such as "2 pyramids to build, 1 summary to rate"."""
+    """Such as "2 models to write, 1 summary to rate"."""
     return ", ".join(
-        f"{counted(counts[kind], one, many)} {verb}"
-        for kind, (one, many, verb) in _TASKS.items()
+        f"{counted(counts[kind], *task.phrase[:2])} {task.phrase[2]}"
+        for kind, task in TASKS.items()
         if counts.get(kind)
     )

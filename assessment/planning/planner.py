@@ -4,28 +4,27 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import count, islice
+from typing import Any
 
-import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 
 from assessment.accounts.models import Person
 from assessment.campaigns import jobs
 from assessment.campaigns.contents import complete_topic, live_summaries
+from assessment.campaigns.locks import lock_campaign, lock_topics
 from assessment.campaigns.models import Campaign, Job, Topic
-from assessment.campaigns.protocol import Protocol
-from assessment.campaigns.setup import lock_campaign
-from assessment.judging import queue, saving
-from assessment.judging.models import Assignment, Kind, Plan
-from assessment.judging.models.assignment import STARTED
+from assessment.campaigns.protocol_rules import protocol_from
+from assessment.config.rows import in_groups
+from assessment.judging import queue
+from assessment.judging.assignments import store, withdraw_for_good
+from assessment.judging.models import STARTED, Assignment, Plan, Status
 from assessment.planning import selection, staff
-from assessment.planning.needs import Survey
+from assessment.planning.needs import needs, tasks_on
 from assessment.planning.repeats import missing_repeats
-from assessment.planning.staffing import Seat, Staffing
+from assessment.planning.staffing import Staffing
 from scoring.errors import InputError
 
-ROWS_AT_ONCE = 500
-"""For one transaction, which on SQLite keeps all assessors waiting."""
 SUMMARIES_WITHOUT_A_JOB = 1000
 
 
@@ -46,10 +45,7 @@ def set_options(
 ) -> None:
     """Change what is given. `protocol` takes fields of the protocol, such as `overlap`."""
     lock_campaign(campaign)
-    try:
-        campaign.protocol = msgspec.convert(campaign.protocol_data | protocol, Protocol)
-    except msgspec.ValidationError as error:
-        raise InputError(str(error)) from None
+    campaign.protocol = protocol_from(campaign.protocol_data | protocol)
     campaign.save(update_fields=["protocol_data"])
     stored = staff.plan_of(campaign)
     if common_queue is not None:
@@ -74,31 +70,51 @@ def add_empty_topics(campaign: Campaign, number: int) -> None:
         complete_topic(campaign.topics.create(code=code))
 
 
-def plan(campaign: Campaign, topics: QuerySet[Topic] | None = None) -> Planned:
-    """Assign every task of the protocol that is not assigned yet, on all topics or some."""
+def plan(
+    campaign: Campaign, topics: QuerySet[Topic] | None = None, only_new: bool = False
+) -> Planned:
+    """Assign what the protocol needs, on all topics or some."""
     require_people(campaign)
-    Plan.objects.get_or_create(campaign=campaign)
     topics = (campaign.topics.all() if topics is None else topics).filter(archived=False)
-    _take_back_conflicted(campaign, topics)
-    staffing = Staffing(campaign, Survey(campaign, topics).needs())
+    if not only_new:
+        _take_back_conflicted(campaign, topics)
+    wanted = [
+        (task, need)
+        for task in tasks_on(campaign)
+        for need in needs(campaign, task, topics, only_new)
+    ]
+    staffing = Staffing(campaign, wanted)
     _store_topic_assessors(staffing.choose_topic_assessors())
-    seats = sorted(staffing.seats(), key=lambda seat: seat.need.topic.pk)
-    added = _store(campaign, map(_assignment, seats))
-    added += _store(campaign, missing_repeats(campaign, topics, staffing.people))
-    _store_unfilled(campaign, topics, staffing.unfilled)
+    added = _store(campaign, sorted(staffing.assignments(), key=lambda one: one.topic_id))
+    added += _extend(staffing.extended)
+    if added or not only_new:
+        added += _store(campaign, missing_repeats(campaign, topics, staffing.people))
+    _store_unfilled(
+        campaign,
+        set() if only_new else set(topics.values_list("code", flat=True)),
+        staffing.unfilled,
+    )
     return Planned(dict(added), dict(sum(staffing.unfilled.values(), Counter[str]())))
 
 
+@transaction.atomic
 def _store_unfilled(
-    campaign: Campaign, topics: QuerySet[Topic], unfilled: dict[str, Counter[str]]
+    campaign: Campaign, planned: set[str], unfilled: dict[str, Counter[str]]
 ) -> None:
     """Kept, as nobody is looking when a job or a late run makes the plan."""
-    planned = set(topics.values_list("code", flat=True))
-    with transaction.atomic():
-        stored = Plan.objects.select_for_update().get(campaign=campaign)
-        others = {code: counts for code, counts in stored.unfilled.items() if code not in planned}
-        stored.unfilled = others | unfilled
-        stored.save(update_fields=["unfilled"])
+    stored, _ = Plan.objects.select_for_update().get_or_create(campaign=campaign)
+    stored.unfilled = {
+        code: n for code, n in stored.unfilled.items() if code not in planned
+    } | unfilled
+    stored.save(update_fields=["unfilled"])
+
+
+def unfilled(campaign: Campaign, unassigned: dict[str, int]) -> dict[str, int]:
+    """Of what is unassigned, that which nobody was free for when it was last planned."""
+    return dict(
+        sum(map(Counter, staff.plan_of(campaign).unfilled.values()), Counter[str]())
+        & Counter(unassigned)
+    )
 
 
 def require_people(campaign: Campaign) -> None:
@@ -110,22 +126,34 @@ def require_people(campaign: Campaign) -> None:
 
 
 def plan_soon(campaign: Campaign, topics: QuerySet[Topic] | None = None) -> Planned | None:
-    """Plan all topics, or some that have an assessor. Many are left to a job, giving None."""
-    scope = campaign.topics.all() if topics is None else topics
-    summaries = live_summaries().filter(case__document_set__topic__in=scope)
-    if not summaries[SUMMARIES_WITHOUT_A_JOB:].exists():
-        return plan(campaign, scope)
+    """Plan all topics, or some. Many summaries are left to jobs, giving None."""
     require_people(campaign)
-    jobs.enqueue(campaign, assign_work, {"all" if topics is None else "assigned": 0}, priority=-1)
-    return None
+    if is_large(campaign.topics.all() if topics is None else topics):
+        subjects = ["all"] if topics is None else [str(topic.pk) for topic in topics]
+        jobs.enqueue(campaign, assign_work, dict.fromkeys(subjects, 0), priority=-1)
+        return None
+    with transaction.atomic():
+        lock_campaign(campaign)
+        return plan(campaign, topics)
+
+
+def is_large(topics: QuerySet[Topic]) -> bool:
+    return (
+        live_summaries()
+        .filter(case__document_set__topic__in=topics)[SUMMARIES_WITHOUT_A_JOB:]
+        .exists()
+    )
 
 
 def assign_work(job: Job) -> None:
-    # Running twice does no harm, as the constraints let each slot be filled once.
-    if job.subject == "all":
-        plan(job.campaign)
-    elif staff.taking_part(job.campaign):
-        plan(job.campaign, job.campaign.topics.exclude(assessor=None))
+    """Running twice does no harm, as each slot is filled once."""
+    campaign = job.campaign
+    if job.subject == "assigned":
+        follow_up(campaign, campaign.topics.all())
+    else:
+        plan(
+            campaign, None if job.subject == "all" else campaign.topics.filter(pk=int(job.subject))
+        )
 
 
 def is_planning(campaign: Campaign) -> bool:
@@ -133,11 +161,19 @@ def is_planning(campaign: Campaign) -> bool:
     return planning.filter(status__in=jobs.UNFINISHED).exists()
 
 
-def follow_up(campaign: Campaign, topic_id: int) -> None:
-    """Slot in what has just been added to a topic, if the topic's work is assigned already."""
-    topic = campaign.topics.filter(pk=topic_id, assessor__isnull=False)
-    if topic.exists() and staff.taking_part(campaign):
-        plan(campaign, topic)
+def follow_up(campaign: Campaign, topics: Iterable[Any]) -> None:
+    """Slot in what has just been added to these topics, where their work is assigned already."""
+    assigned = campaign.topics.filter(pk__in=topics, assessor__isnull=False)
+    if assigned.exists() and staff.taking_part(campaign):
+        plan(campaign, assigned, only_new=True)
+
+
+def follow_up_soon(campaign: Campaign) -> None:
+    """On all topics. The caller holds no lock, or all of them."""
+    if is_large(campaign.topics.exclude(assessor=None)):
+        jobs.enqueue(campaign, assign_work, {"assigned": 0}, priority=-1)
+    else:
+        follow_up(campaign, campaign.topics.all())
 
 
 def _take_back_conflicted(campaign: Campaign, topics: QuerySet[Topic]) -> None:
@@ -145,8 +181,8 @@ def _take_back_conflicted(campaign: Campaign, topics: QuerySet[Topic]) -> None:
     work = selection.select(campaign, only="conflicted").filter(topic__in=topics).exclude(STARTED)
     if affected := set(work.values_list("topic", flat=True)):
         with transaction.atomic():
-            saving.lock_topics(*affected)
-            work.delete()
+            lock_topics(*affected)
+            withdraw_for_good(work.filter(topic__in=affected))
 
 
 def _store_topic_assessors(topics: list[Topic]) -> None:
@@ -157,31 +193,46 @@ def _store_topic_assessors(topics: list[Topic]) -> None:
         Topic.objects.filter(pk__in=ids).update(assessor=assessor)
 
 
-def _assignment(seat: Seat) -> Assignment:
-    need = seat.need
-    ids = [text.pk if text else None for text in (need.summary, need.model)]
-    subject = need.case or need.topic
-    return Assignment.of(Kind(need.kind), subject, *ids, slot=seat.slot, assessor_id=seat.assessor)
-
-
 def _store(campaign: Campaign, assignments: Iterable[Assignment]) -> Counter[str]:
+    """In short transactions, since on SQLite each keeps all assessors waiting."""
     added: Counter[str] = Counter()
-    remaining = iter(assignments)
-    while batch := list(islice(remaining, ROWS_AT_ONCE)):
+    for batch in in_groups(assignments):
         topics = {assignment.topic_id for assignment in batch}
         with transaction.atomic():
-            saving.lock_topics(*topics)
-            batch = _still_wanted(batch, topics)
-            Assignment.objects.bulk_create(batch, ignore_conflicts=True)
-            queue.open_ready(campaign, topic__in=topics)
-        added.update(str(assignment.kind) for assignment in batch)
+            lock_topics(*topics)
+            store(batch := _still_wanted(batch, topics))
+            queue.settle(campaign, topic__in=topics)
+        added.update(assignment.kind for assignment in batch)
     return added
 
 
+def _extend(extended: dict[int, tuple[str, int, str]]) -> Counter[str]:
+    """Ask more of these assignments. What was finished of them counts meanwhile."""
+    for ids in in_groups(sorted(extended, key=extended.__getitem__)):
+        with transaction.atomic():
+            lock_topics(*{extended[pk][1] for pk in ids})
+            for unasked in {extended[pk][2] for pk in ids}:
+                alike = [pk for pk in ids if extended[pk][2] == unasked]
+                Assignment.objects.filter(pk__in=alike).update(unasked=unasked)
+            Assignment.objects.filter(pk__in=ids, status=Status.DONE).update(status=Status.OPEN)
+    return Counter(kind for kind, _, _ in extended.values())
+
+
 def _still_wanted(batch: list[Assignment], topic_ids: set[int]) -> list[Assignment]:
-    """Without those whose topic or summary was removed while the plan was being made."""
-    live = Topic.objects.filter(pk__in=topic_ids, archived=False)
-    topics = set(live.values_list("pk", flat=True))
-    named = {pk for row in batch for pk in (row.summary_id, row.model_id) if pk}
-    summaries = {None, *live_summaries().filter(pk__in=named).values_list("pk", flat=True)}
-    return [r for r in batch if r.topic_id in topics and {r.summary_id, r.model_id} <= summaries]
+    """Without those that were removed, or given out by another plan, while this one was made."""
+    topics = set(
+        Topic.objects.filter(pk__in=topic_ids, archived=False).values_list("pk", flat=True)
+    )
+    named = live_summaries().filter(pk__in={pk for row in batch for pk in row.shown})
+    summaries = set(named.values_list("pk", flat=True))
+    held = Assignment.with_staged.filter(archived=False, item__in={row.item for row in batch})
+    slots = set(held.values_list("item", "purpose", "slot"))
+    holders = set(held.exclude(assessor=None).values_list("item", "purpose", "assessor"))
+    return [
+        row
+        for row in batch
+        if row.topic_id in topics
+        and summaries.issuperset(row.shown)
+        and (row.item, row.purpose, row.slot) not in slots
+        and (row.item, row.purpose, row.assessor_id) not in holders
+    ]

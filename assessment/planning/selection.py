@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from assessment.campaigns.locks import lock_topics
 from assessment.campaigns.models import Campaign, Summary
-from assessment.judging import saving
-from assessment.judging.models import Assignment, Purpose, Status
-from assessment.judging.tasks.base import Assignments
+from assessment.judging.models import Assignment, Assignments, LateWork, Purpose, Status
+from assessment.judging.task import NONE, showing
 from assessment.planning import staff
 from scoring.errors import InputError
 
@@ -27,7 +27,9 @@ def stalled() -> Q:
 
 def recent() -> Q:
     """Finished lately, and here: an import says nothing about anyone's pace."""
-    return Q(status=Status.DONE, revision__gt=0, finished_at__gte=timezone.now() - PACE_WINDOW)
+    return Q(
+        status=Status.DONE, changed_at__isnull=False, finished_at__gte=timezone.now() - PACE_WINDOW
+    )
 
 
 def stranded(campaign: Campaign) -> Q:
@@ -36,10 +38,9 @@ def stranded(campaign: Campaign) -> Q:
 
 
 def conflicted(campaign: Campaign) -> Q:
-    found = Q(pk__in=[])
+    found = NONE
     for team, people in staff.conflicted(campaign).items():
-        summaries = Summary.with_staged.filter(peer__team=team)
-        found |= Q(assessor__in=people, summary__in=summaries)
+        found |= Q(showing(Summary.with_staged.filter(peer__team=team)), assessor__in=people)
     return found & ~Q(purpose=Purpose.ADJUDICATION)
 
 
@@ -52,6 +53,18 @@ GROUPS: dict[str, tuple[str, Callable[[Campaign], Q]]] = {
     "queue": ("In the common queue", lambda _: Q(assessor=None)),
     "repeats": ("Hidden repeats", lambda _: Q(purpose=Purpose.REPEAT)),
     "adjudications": ("Adjudications", lambda _: Q(purpose=Purpose.ADJUDICATION)),
+    "planned": (
+        "All but adjudications",
+        lambda _: Q(purpose__in=[Purpose.REGULAR, Purpose.REPEAT]),
+    ),
+    "revising": (
+        "With a revision in hand",
+        lambda _: Q(draft__isnull=False, finished_at__isnull=False),
+    ),
+    "late": (
+        "With changes handed in late",
+        lambda _: Q(pk__in=LateWork.objects.values("assignment")),
+    ),
     "archived": ("Archived", lambda _: Q()),
 }
 
@@ -68,7 +81,9 @@ def select(
     ids: Collection[UUID] | None = None,
 ) -> Assignments:
     """The assignments that meet all that is given, in the order in which they are worked on."""
-    work = Assignment.objects.filter(campaign=campaign, archived=only == "archived")
+    work = Assignment.objects.filter(campaign=campaign)
+    if only != "late":
+        work = work.filter(archived=only == "archived")
     if status:
         work = work.filter(UNFINISHED if status == "unfinished" else Q(status=status))
     if only:
@@ -85,15 +100,19 @@ def select(
 
 def with_names(ids: Collection[int]) -> list[Assignment]:
     """One page of a list, in the order given, with what its rows show."""
-    rows = Assignment.objects.select_related(
-        "assessor", "topic", "case__document_set__topic", "summary__peer", "model__peer"
-    ).in_bulk(ids)
+    rows = (
+        Assignment.objects.select_related(
+            "assessor", "topic", "case__document_set__topic", "summary__peer", "model__peer"
+        )
+        .defer("finished")
+        .in_bulk(ids)
+    )
     return [rows[pk] for pk in ids if pk in rows]
 
 
 @transaction.atomic
 def resolve_flag(assignment: Assignment, as_read: str) -> None:
-    saving.lock_topics(assignment.topic_id)
+    lock_topics(assignment.topic_id)
     assignment.refresh_from_db()
     if assignment.flag.split() != as_read.split():
         raise InputError("The flag has changed since you read it.")

@@ -1,12 +1,17 @@
-"""Who can be given work, and whose runs they must not judge."""
+"""Who can be given work, and which."""
 
 from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
 
 from django.db.models import QuerySet
 
 from assessment.accounts.models import Person
+from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Campaign, Membership, Role
-from assessment.judging.models import Plan
+from assessment.judging import queue
+from assessment.judging.models import Assignment, Plan, Purpose, live_assignments
+from assessment.judging.task import TASKS
 
 
 def plan_of(campaign: Campaign) -> Plan:
@@ -36,11 +41,64 @@ def taking_part(campaign: Campaign) -> list[Person]:
     return [p for p in possible_judges(campaign) if chosen.get(str(p.pk), p.pk in assessors)]
 
 
-def conflicted(campaign: Campaign) -> dict[int | None, set[int]]:
-    """For each team, the people who must not judge its runs: those declared, and its members."""
-    people: dict[int | None, set[int]] = defaultdict(set)
-    for field in ("conflicts", "team"):
-        for team, person in campaign.memberships.values_list(field, "person"):
-            if team is not None:
-                people[team].add(person)
+def conflicted(campaign: Campaign) -> dict[int, set[int]]:
+    """For each team, the people who must not judge its runs."""
+    people = defaultdict(set)
+    for person, *teams in (
+        queue.conflicts().filter(campaign=campaign).values_list("person", "conflicts", "team")
+    ):
+        for team in filter(None, teams):
+            people[team].add(person)
     return people
+
+
+class Roster:
+    """Who has what on some topics, and so who may not be given what."""
+
+    def __init__(self, campaign: Campaign, topics: Collection[int]) -> None:
+        self.on_item: dict[str, list[Any]] = defaultdict(list)
+        self._on_case: set[tuple[int | None, str, int | None]] = set()
+        work = live_assignments().filter(topic__in=topics)
+        columns = (
+            "pk",
+            "item",
+            "kind",
+            "purpose",
+            "topic",
+            "case",
+            "slot",
+            "assessor",
+            "unasked",
+            "batch",
+        )
+        for row in work.values_list(*columns, named=True).iterator():
+            self.on_item[row.item].append(row)
+            self._on_case.add((row.assessor, row.kind, row.case))
+        summaries = live_summaries().filter(case__document_set__topic__in=topics)
+        authored = summaries.filter(peer__author__isnull=False)
+        self.written = set(
+            authored.values_list("peer__author", "case", "case__document_set__topic")
+        )
+        teams = conflicted(campaign)
+        runs = summaries.filter(peer__team__in=teams).values_list("pk", "peer__team")
+        self._barred = {summary: teams[team] for summary, team in runs}
+        self._given: set[tuple[int, str]] = set()
+
+    def why_not(self, person: int, work: Assignment) -> str:
+        task = TASKS[work.kind]
+        holds = any(
+            row.assessor == person
+            for row in self.on_item[work.item]
+            if row.purpose != Purpose.ADJUDICATION
+        )
+        wrote = task.writes and (person, work.case_id, work.topic_id) in self.written
+        if holds or wrote or (person, work.item) in self._given:
+            return "they have the same item already"
+        if any(person in self._barred.get(summary, ()) for summary in work.shown):
+            return "they have a conflict of interest"
+        other, reason = task.never_with
+        return reason if (person, other, work.case_id) in self._on_case else ""
+
+    def give(self, person: int, work: Assignment) -> None:
+        self._given.add((person, work.item))
+        self._on_case.add((person, work.kind, work.case_id))

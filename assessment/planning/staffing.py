@@ -3,63 +3,64 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import count
 
 from django.db.models import Count
 
 from assessment.campaigns.models import Campaign, Topic
-from assessment.judging.models import Kind
-from assessment.judging.tasks.base import live_assignments
+from assessment.judging.assignments import item_of, new_assignment
+from assessment.judging.models import Assignment, Purpose, live_assignments
+from assessment.judging.task import TASKS, Need, Task
 from assessment.planning import staff
-from assessment.planning.needs import JUDGING, Need, lot
-
-
-class Seat(NamedTuple):
-    need: Need
-    slot: int
-    assessor: int | None
+from assessment.planning.needs import lot
 
 
 def _trade(kind: str) -> str:
-    """Writing, reviewing and all the rest are each shared out evenly."""
-    return kind if kind in (Kind.WRITE, Kind.REVIEW) else ""
+    return kind if TASKS[kind].shared_out_apart else ""
 
 
 class Staffing:
-    def __init__(self, campaign: Campaign, needs: list[Need]) -> None:
-        self.campaign = campaign
+    def __init__(self, campaign: Campaign, needs: list[tuple[Task, Need]]) -> None:
+        self.campaign, self.needs = campaign, needs
         self.people = [person.pk for person in staff.taking_part(campaign)]
         self.common_queue = staff.plan_of(campaign).common_queue
-        self.conflicted = staff.conflicted(campaign)
-        self.needs = [need for need in needs if need.missing]
+        self.parts = {name: task.parts(campaign.protocol) for name, task in TASKS.items()}
+        self.topics = {need.topic.pk: need.topic for _, need in needs}
+        for _, need in needs:
+            need.topic = self.topics[need.topic.pk]
+        self.roster = staff.Roster(campaign, list(self.topics))
         self.unfilled: dict[str, Counter[str]] = defaultdict(Counter)
         """For each topic's code, how many seats of each kind nobody may take."""
+        self.extended: dict[int, tuple[str, int, str]] = {}
+        """For each assignment that is asked more: its kind, its topic, and what stays unasked."""
 
         self.load: Counter[tuple[str, int]] = Counter()
         work = live_assignments().filter(campaign=campaign)
-        groups = work.values_list("assessor", "status", "kind").annotate(Count("pk"))
-        for person, _, kind, count in groups:
-            self.load[_trade(kind), person] += count
+        for person, _, kind, n in work.values_list("assessor", "status", "kind").annotate(
+            Count("pk")
+        ):
+            self.load[_trade(kind), person] += n
         self.at_work: dict[tuple[str, int], Counter[int | None]] = defaultdict(Counter)
-        self.builders: dict[object, set[int | None]] = defaultdict(set)
         self.writers: dict[int, set[int | None]] = defaultdict(set)
-        for need in needs:
-            for filled in need.filled:
-                self._note(need, filled.assessor)
-            if need.summary and need.summary.is_model:
-                self.writers[need.topic.pk].add(need.summary.author)
+        for author, _, topic in self.roster.written:
+            self.writers[topic].add(author)
+        for row in (row for rows in self.roster.on_item.values() for row in rows):
+            if row.purpose == Purpose.REGULAR:
+                self._note(row.kind, row.topic, row.assessor)
         self._deputies: dict[tuple[str, int], list[int]] = {}
 
     def choose_topic_assessors(self) -> list[Topic]:
         """Give each topic with missing work an assessor, and return the topics that changed."""
-        topics = {need.topic.pk: need.topic for need in self.needs}
-        changed = [topic for topic in topics.values() if topic.assessor_id not in self.people]
+        topics = sorted(self.topics.values(), key=lambda topic: topic.code)
+        changed = [topic for topic in topics if topic.assessor_id not in self.people]
         for topic in changed:
             judges = self.at_work["", topic.pk].most_common()
             topic.assessor_id = next((p for p, _ in judges if p in self.people), None)
         if self.people:
             held = self.campaign.topics.filter(archived=False).values_list("pk", "assessor")
-            counts = Counter(topics[pk].assessor_id if pk in topics else p for pk, p in held)
+            counts = Counter(
+                self.topics[pk].assessor_id if pk in self.topics else p for pk, p in held
+            )
             self._share_out([t for t in changed if not t.assessor_id], counts)
         return changed
 
@@ -81,37 +82,57 @@ class Staffing:
                     counts[person] += 1
                     room[counts[person]] -= 1
 
-    def seats(self) -> list[Seat]:
+    def assignments(self) -> list[Assignment]:
         """First judgments go first, so that the others can even out what they leave."""
-        wanted = [
-            (need, slot, bool(need.filled or rank or need.kind == Kind.REVIEW))
-            for need in self.needs
-            for rank, slot in enumerate(need.free_slots())
+        seats = [
+            (task, need, seat) for task, need in self.needs for seat in self._seats(task, need)
         ]
-        seats = []
-        for need in self.needs:
-            need.barred |= {filled.assessor for filled in need.filled}
-        for need, slot, _ in sorted(wanted, key=lambda seat: seat[2]):
-            if self.common_queue and need.kind in JUDGING:
-                seats.append(Seat(need, slot, None))
-            elif person := next((p for p in self._in_line(need) if self._may(p, need)), None):
-                need.barred.add(person)
-                self.load[_trade(need.kind), person] += 1
-                self._note(need, person)
-                seats.append(Seat(need, slot, person))
-            else:
-                self.unfilled[need.topic.code][str(need.kind)] += 1
-        return seats
+        seats.sort(key=lambda each: (bool(each[2].slot), each[1].topic.code))
+        filled = []
+        for task, need, seat in seats:
+            if not (self.common_queue and task.shared):
+                free = (
+                    p
+                    for p in self._in_line(task, need)
+                    if p in self.people and not self.roster.why_not(p, seat)
+                )
+                if (person := next(free, None)) is None:
+                    self.unfilled[need.topic.code][task.name] += 1
+                    continue
+                seat.assessor_id = person
+                self.roster.give(person, seat)
+                self.load[_trade(task.name), person] += 1
+                self._note(task.name, need.topic.pk, person)
+            filled.append(seat)
+        return filled
 
-    def _in_line(self, need: Need) -> Iterator[int | None]:
-        if need.kind in (Kind.TOPIC, Kind.WRITE):
-            yield need.topic.developer_id
-        if model := need.summary if need.kind == Kind.SEGMENT else need.model:
-            yield model.author
-        if need.kind != Kind.REVIEW:
+    def _seats(self, task: Task, need: Need) -> Iterator[Assignment]:
+        """Those who have the item get its new parts. Others get only the parts that it lacks."""
+        subject = need.case or need.topic
+        item = item_of(task.name, subject.pk, *need.shown)
+        rows = [row for row in self.roster.on_item[item] if row.purpose == Purpose.REGULAR]
+        parts = self.parts[task.name] or [""]
+        lack = Counter(
+            {p: need.wanted - sum(p not in row.unasked.split() for row in rows) for p in parts}
+        )
+        for row in rows:
+            asked = [part for part in row.unasked.split() if lack[part] > 0]
+            if asked and row.assessor in (None, *self.people):
+                left = " ".join(part for part in row.unasked.split() if part not in asked)
+                self.extended[row.pk] = task.name, row.topic, left
+                lack.subtract(set(asked))
+        slots = (slot for slot in count() if slot not in {row.slot for row in rows})
+        while +lack:
+            unasked = " ".join(part for part in parts if lack[part] <= 0)
+            yield new_assignment(task.name, subject, *need.shown, slot=next(slots), unasked=unasked)
+            lack.subtract(parts)
+
+    def _in_line(self, task: Task, need: Need) -> Iterator[int]:
+        yield from filter(None, need.preferred)
+        if need.topic.assessor_id and not (task.shared_out_apart and task.never_with[0]):
             yield need.topic.assessor_id
         # The order is kept for the topic, so that few people have to read its documents.
-        trade, topic = key = _trade(need.kind), need.topic.pk
+        trade, topic = key = _trade(task.name), need.topic.pk
         if key not in self._deputies:
             self._deputies[key] = sorted(
                 self.people,
@@ -119,17 +140,7 @@ class Staffing:
             )
         yield from self._deputies[key]
 
-    def _may(self, person: int | None, need: Need) -> bool:
-        return (
-            person in self.people
-            and person not in need.barred
-            and not (need.summary and person in self.conflicted[need.summary.team])
-            and not (need.kind == Kind.REVIEW and person in self.builders[need.case])
-        )
-
-    def _note(self, need: Need, person: int | None) -> None:
-        self.at_work[_trade(need.kind), need.topic.pk][person] += 1
-        if need.kind == Kind.PYRAMID:
-            self.builders[need.case].add(person)
-        elif need.kind == Kind.WRITE:
-            self.writers[need.topic.pk].add(person)
+    def _note(self, kind: str, topic: int, person: int | None) -> None:
+        self.at_work[_trade(kind), topic][person] += 1
+        if TASKS[kind].writes:
+            self.writers[topic].add(person)

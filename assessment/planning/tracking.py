@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Phase, Topic
-from assessment.judging.models import Kind, Status
-from assessment.planning import selection, staff
-from assessment.planning.needs import JUDGING
+from assessment.judging.models import Status
+from assessment.judging.task import TASKS
+from assessment.planning import needs, selection, staff
 
 DAY = timedelta(days=1)
 LONGEST_PROJECTION_DAYS = 36_500
@@ -32,7 +32,7 @@ class Tally:
 
     @property
     def title(self) -> str:
-        return Kind(self.kind).label
+        return TASKS[self.kind].title
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Pace:
     @property
     def query(self) -> str:
         """Selects their work in the list of assignments."""
-        return f"assessor={self.assessor}" if self.assessor else "only=queue"
+        return f"only=planned&assessor={self.assessor}" if self.assessor else "only=queue"
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,9 @@ class Dashboard:
     flagged: int
     stalled: int
     stranded: int
+    adjudications: int
+    """These count in none of the other figures."""
+    unassigned: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -85,19 +88,27 @@ def tallies(counts: Iterable[tuple[str, str, int]], kinds: Iterable[str] = ()) -
     kinds = set(kinds) or {kind for kind, _ in total}
     return [
         Tally(kind, total[kind, Status.DONE], total[kind, Status.OPEN], total[kind, Status.WAITING])
-        for kind in Kind.values
+        for kind in TASKS
         if kind in kinds
     ]
 
 
 def by_task(campaign: Campaign) -> list[Tally]:
     # Grouped in the order of an index, which saves sorting all rows.
-    groups = selection.select(campaign).order_by().values_list("assessor", "status", "kind")
+    groups = (
+        selection.select(campaign, only="planned")
+        .order_by()
+        .values_list("assessor", "status", "kind")
+    )
     return tallies((kind, status, n) for _, status, kind, n in groups.annotate(Count("pk")))
 
 
 def by_topic(campaign: Campaign, topics: list[Topic], kinds: list[str]) -> list[TopicProgress]:
-    work = selection.select(campaign).filter(status__in=Status.values, topic__in=topics).order_by()
+    work = (
+        selection.select(campaign, only="planned")
+        .filter(status__in=Status.values, topic__in=topics)
+        .order_by()
+    )
     counts = defaultdict(list)
     for status, topic, kind, n in work.values_list("status", "topic", "kind").annotate(Count("pk")):
         counts[topic].append((kind, status, n))
@@ -109,7 +120,7 @@ def by_topic(campaign: Campaign, topics: list[Topic], kinds: list[str]) -> list[
 
 def dashboard(campaign: Campaign) -> Dashboard:
     groups = list(
-        selection.select(campaign)
+        selection.select(campaign, only="planned")
         .order_by()
         .values("assessor", "status", "kind")
         .annotate(
@@ -141,11 +152,13 @@ def dashboard(campaign: Campaign) -> Dashboard:
         flagged=selection.select(campaign, only="flagged").count(),
         stalled=sum(group["stalled"] for group in groups),
         stranded=sum(pace.left for pace in paces if not pace.can_sign_in),
+        adjudications=selection.select(campaign, only="adjudications").count(),
+        unassigned=needs.unassigned(campaign),
     )
 
 
 def _deadline(campaign: Campaign, tasks: list[Tally]) -> datetime | None:
-    preparing = campaign.phase == Phase.PREPARATION and not any(t.kind in JUDGING for t in tasks)
+    preparing = campaign.phase == Phase.PREPARATION and not any(TASKS[t.kind].shared for t in tasks)
     return (preparing and campaign.preparation_deadline) or campaign.assessment_deadline
 
 

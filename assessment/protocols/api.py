@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessment.campaigns.access import CampaignEndpoint
-from assessment.campaigns.protocol import Protocol
+from assessment.campaigns.protocol import SETTINGS, Protocol
 from assessment.campaigns.protocol_rules import protocol_from
 from assessment.protocols.changes import change_protocol
 from scoring.errors import InputError
@@ -17,6 +17,10 @@ from scoring.errors import InputError
 def _protocol_schema() -> dict[str, Any]:
     _, parts = msgspec.json.schema_components([Protocol])
     parts["Protocol"]["properties"]["questions"]["items"] = parts["Question"]
+    del parts["Protocol"]["properties"]["settings"]
+    parts["Protocol"]["properties"] |= {
+        name: msgspec.json.schema(it.shape) for name, it in SETTINGS.items()
+    }
     # OpenAPI 3.0 does not allow an empty list here.
     del parts["Protocol"]["required"]
     return dict(msgspec.json.decode(msgspec.json.encode(parts["Protocol"])))
@@ -29,7 +33,7 @@ class CampaignProtocol(CampaignEndpoint):
     @extend_schema(responses={200: PROTOCOL_SCHEMA})
     def get(self, request: Request, slug: str) -> Response:
         """The sets, word limits, tasks and rating questions."""
-        return Response(msgspec.to_builtins(self.access.campaign.protocol))
+        return Response(self.access.campaign.protocol.data)
 
     @extend_schema(request={"application/json": PROTOCOL_SCHEMA}, responses={200: PROTOCOL_SCHEMA})
     def patch(self, request: Request, slug: str) -> Response:

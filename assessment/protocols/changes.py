@@ -1,36 +1,31 @@
 """Changing the protocol of a campaign that is under way.
 
-A change is refused only where it would touch judged work or remove material. This package cannot
-import `judging`, so it reaches assignments through the campaign, and names their kinds as text.
+A change is refused only where it would touch judged work or remove material.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Concat
 
 from assessment.campaigns.contents import complete_topics
+from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import Campaign, Case, DocumentSet, Peer, Summary
 from assessment.campaigns.protocol import Protocol
 from assessment.campaigns.protocol_rules import check_protocol
-from assessment.campaigns.setup import lock_campaign
+from assessment.config.rows import in_groups
+from assessment.judging import guard, queue
+from assessment.judging.assignments import erase, withdraw_for_good
+from assessment.judging.models import STARTED, Assignment, Assignments, Status, lasting_assignments
+from assessment.judging.task import TASKS, Aspect, kinds
 from scoring.errors import InputError, Problem
 from scoring.text import cut_to_words
 
-STARTED = Q(revision__gt=0) | Q(finished_at__isnull=False)
 # The protocol's switch -> its kinds of task, and its name in a sentence.
-TASKS = {
-    "develop_topics": (["topic"], "Topic development"),
-    "write_models": (["write"], "Model writing"),
-    "pyramids": (["pyramid", "match"], "Pyramids"),
-    "review_pyramids": (["review"], "Pyramid review"),
-    "grading": (["segment", "grade"], "Grading"),
-    "questions": (["rate"], "Rating"),
-}
-SCORED = ("pyramids", "grading")
 
-Value = TypeVar("Value", str, int)
+Item = TypeVar("Item", str, int)
 Cuts = list[tuple[int, int]]
 """For each summary that changes: how many characters of its submitted text count, and its id."""
 PreparedCuts = dict[tuple[int, int, int], Cuts]
@@ -38,51 +33,72 @@ PreparedCuts = dict[tuple[int, int, int], Cuts]
 
 
 def change_protocol(campaign: Campaign, new: Protocol) -> list[str]:
-    """Store the protocol and bring the cases into step. Returns what the organizer should know."""
+    """Store what differs from the protocol in hand. Returns what the organizer should know."""
     check_protocol(new)
+    seen = campaign.protocol.data
+    edited = {name: value for name, value in new.data.items() if value != seen[name]}
     # Cutting is slow, and on SQLite the lock stops every assessor of every campaign.
     cuts = {
         (case.pk, case.revision, successor): _cuts(case, successor)
-        for words, successor in _gone(campaign.protocol.word_limits, new.word_limits).items()
-        if successor is not None
-        for case in campaign.cases.filter(words=words)
+        for case, successor in _relimited(campaign, campaign.protocol, new)
     }
-    return _change(campaign, new, cuts)
+    with transaction.atomic():
+        lock_campaign(campaign)
+        old, new = campaign.protocol, campaign.protocol.changed(**edited)
+        check_protocol(new)
+        if causes := objections(campaign, new):
+            raise InputError(map(Problem, causes))
+        notes = adopt(campaign, new, cuts)
+        if (old.sets, old.word_limits) != (new.sets, new.word_limits):
+            _reshape_sets(campaign, old.sets, new.sets)
+            _reshape_limits(campaign, old.word_limits, new.word_limits)
+            complete_topics(campaign, campaign.topics.all())
+        return notes
 
 
-@transaction.atomic
-def _change(campaign: Campaign, new: Protocol, cuts: PreparedCuts) -> list[str]:
-    lock_campaign(campaign)
+def objections(campaign: Campaign, new: Protocol, from_files: bool = False) -> list[str]:
+    """The guard on every change of the protocol: why this one would touch judged work.
+
+    Files may describe imported judgments better than those before them, but change no judged text.
+    """
     old = campaign.protocol
-    if new == old:
-        return []
-    work = campaign.assignments.filter(archived=False)
-    # Archived judgments count too: they can be brought back, and must mean the same then.
-    judged = campaign.assignments.filter(STARTED)
+    judged = lasting_assignments().filter(
+        guard.MADE_HERE if from_files else STARTED, campaign=campaign
+    )
     causes = [
         *_task_obstacles(judged.filter(archived=False), old, new),
         *_question_obstacles(judged, old, new),
         *_set_obstacles(campaign, judged, old.sets, new.sets),
         *_limit_obstacles(campaign, judged, old.word_limits, new.word_limits),
     ]
-    if causes:
-        raise InputError(map(Problem, causes))
+    for case, words in _relimited(campaign, old, new) if from_files and not causes else ():
+        cut = Summary.objects.filter(pk__in=[pk for _, pk in _cuts(case, words)])
+        if guard.objection(Aspect.TEXT, cut):
+            return [f"{_limit_name(case.words)} has judged work, so it cannot change."]
+    return causes
+
+
+def adopt(campaign: Campaign, new: Protocol, prepared: PreparedCuts) -> list[str]:
+    """Store a protocol that has met no objection under the lock, and bring the work into step."""
+    old, notes = campaign.protocol, []
+    if new == old:
+        return []
+    work = lasting_assignments().filter(campaign=campaign)
+    if dropped := withdraw_for_good(work.filter(kind__in=_turned_off(old, new)).exclude(STARTED)):
+        notes.append(f"Tasks taken off the plan, none of them begun: {dropped:,}.")
+    if recut := _cut_anew(campaign, old, new, prepared):
+        notes.append(f"Summaries cut anew from their submitted text: {recut:,}.")
+    for name, task in TASKS.items():
+        added = "".join(f" {part}" for part in task.parts(new) if part not in task.parts(old))
+        unasked = Concat("unasked", Value(added), output_field=TextField())
+        if added and (count := work.filter(kind=name, status=Status.DONE).update(unasked=unasked)):
+            notes.append(
+                f"Finished judgments, which count as they are: {count:,}. "
+                "To have them asked the new question too, plan again under Assign."
+            )
     campaign.protocol = new
     campaign.save(update_fields=["protocol_data"])
-
-    notes = []
-    kinds = [kind for switch in _switched_off(old, new) for kind in TASKS[switch][0]]
-    if dropped := work.filter(kind__in=kinds).exclude(STARTED).update(archived=True):
-        notes.append(f"Tasks taken off the plan, none of them begun: {dropped:,}.")
-    if old.sets != new.sets:
-        _reshape_sets(campaign, old.sets, new.sets)
-    if recut := _reshape_limits(campaign, old.word_limits, new.word_limits, cuts):
-        notes.append(f"Summaries cut anew from their submitted text: {recut:,}.")
-    if (old.sets, old.word_limits) != (new.sets, new.word_limits):
-        complete_topics(campaign, campaign.topics.all())
-    added = {q.metric for q in new.questions} - {q.metric for q in old.questions}
-    if added and (rated := work.filter(kind="rate", status="done").count()):
-        notes.append(f"Finished ratings, which have no answer to a new question: {rated:,}.")
+    queue.settle(campaign)
     if _basis_of_scores(old) != _basis_of_scores(new):
         Case.touch(campaign=campaign)
     return notes
@@ -90,32 +106,30 @@ def _change(campaign: Campaign, new: Protocol, cuts: PreparedCuts) -> list[str]:
 
 def _basis_of_scores(protocol: Protocol) -> tuple[object, ...]:
     asked = {question.metric for question in protocol.questions}
-    return protocol.sets, protocol.word_limits, protocol.pyramids, protocol.grading, asked
+    return protocol.sets, protocol.word_limits, protocol.settings, protocol.judged_priorities, asked
 
 
-def _switched_off(old: Protocol, new: Protocol) -> list[str]:
-    return [switch for switch in TASKS if getattr(old, switch) and not getattr(new, switch)]
-
-
-def _gone(old: Sequence[Value], new: Sequence[Value]) -> dict[Value, Value | None]:
+def _gone(old: Sequence[Item], new: Sequence[Item]) -> dict[Item, Item | None]:
     """Each value that is gone, with the new one that took its place in the list, if any."""
     replaced = {before: after for before, after in zip(old, new, strict=False) if after not in old}
     return {value: replaced.get(value) for value in old if value not in new}
 
 
-def _task_obstacles(judged: QuerySet[Any], old: Protocol, new: Protocol) -> Iterator[str]:
-    for switch in _switched_off(old, new):
-        kinds, name = TASKS[switch]
-        begun = judged.filter(kind__in=kinds)
-        if switch in SCORED:
-            if count := begun.count():
-                yield f"{name} cannot be turned off: work has begun on {count:,} of its tasks."
-        # What the other tasks produced stays in use, so only work in hand is at stake.
-        elif count := begun.exclude(status="done").count():
-            yield f"{name} cannot be turned off: {count:,} of its tasks are begun but not finished."
+def _turned_off(old: Protocol, new: Protocol) -> list[str]:
+    return kinds(lambda task: task.is_on(old) and not task.is_on(new))
 
 
-def _question_obstacles(judged: QuerySet[Any], old: Protocol, new: Protocol) -> Iterator[str]:
+def _task_obstacles(judged: Assignments, old: Protocol, new: Protocol) -> Iterator[str]:
+    scored = {task.setting for task in TASKS.values() if task.shared}
+    for name in _turned_off(old, new):
+        task, begun = TASKS[name], judged.filter(kind=name)
+        # What the other tasks made stays in use, so only work in hand is at stake.
+        at_stake = begun if task.setting in scored else begun.exclude(status=Status.DONE)
+        if count := at_stake.count():
+            yield f"“{task.title}” cannot be turned off: work has begun on {count:,} of its tasks."
+
+
+def _question_obstacles(judged: Assignments, old: Protocol, new: Protocol) -> Iterator[str]:
     kept = {question.metric: question for question in new.questions}
     for before in old.questions:
         after = kept.get(before.metric)
@@ -127,15 +141,17 @@ def _question_obstacles(judged: QuerySet[Any], old: Protocol, new: Protocol) -> 
             change = "what assessors see while they answer cannot change"
         else:
             continue
-        if judged.filter(kind="rate", ratings__metric=before.metric).exists():
+        key = f"answer:{before.metric}"
+        answered = Q(finished__entries__has_key=key) | Q(draft__entries__has_key=key)
+        if judged.filter(answered, kind__in=kinds(lambda task: task.parts(old))).exists():
             yield f"“{before.title}” has been answered, so {change}."
 
 
 def _set_obstacles(
-    campaign: Campaign, judged: QuerySet[Any], old: Sequence[str], new: Sequence[str]
+    campaign: Campaign, judged: Assignments, old: Sequence[str], new: Sequence[str]
 ) -> Iterator[str]:
     gone = _gone(old, new)
-    if gone and judged.filter(kind="topic").exists():
+    if gone and judged.filter(kind__in=kinds(lambda task: task.develops)).exists():
         yield "Assessors have chosen documents for the sets, so no set can be renamed or removed."
         return
     for position, label in enumerate(old):
@@ -152,10 +168,10 @@ def _set_obstacles(
 
 
 def _limit_obstacles(
-    campaign: Campaign, judged: QuerySet[Any], old: Sequence[int], new: Sequence[int]
+    campaign: Campaign, judged: Assignments, old: Sequence[int], new: Sequence[int]
 ) -> Iterator[str]:
     for words, successor in _gone(old, new).items():
-        name = f"The limit of {words} words" if words else "The unlimited length"
+        name = _limit_name(words)
         cases = Case.with_staged.filter(campaign=campaign, words=words)
         if judged.filter(case__in=cases).exists():
             yield f"{name} has judged work, so it cannot change."
@@ -163,15 +179,19 @@ def _limit_obstacles(
             yield f"{name} has summaries, so it cannot be removed."
 
 
+def _limit_name(words: int) -> str:
+    return f"The limit of {words} words" if words else "The unlimited length"
+
+
 def _in_use(cases: QuerySet[Case]) -> bool:
     return (
         Summary.with_staged.filter(case__in=cases).exists()
-        or cases.filter(pyramids__isnull=False).exists()
+        or Assignment.objects.filter(STARTED, case__in=cases).exists()
     )
 
 
 def _remove(campaign: Campaign, cases: QuerySet[Case]) -> None:
-    campaign.assignments.filter(case__in=cases).delete()
+    erase(campaign.assignments.filter(case__in=cases))
     cases.delete()
 
 
@@ -187,19 +207,29 @@ def _reshape_sets(campaign: Campaign, old: Sequence[str], new: Sequence[str]) ->
         sets.filter(label=label).update(position=position)
 
 
-def _reshape_limits(
-    campaign: Campaign, old: Sequence[int], new: Sequence[int], prepared: PreparedCuts
-) -> int:
-    cuts: Cuts = []
+def _reshape_limits(campaign: Campaign, old: Sequence[int], new: Sequence[int]) -> None:
     for words, successor in _gone(old, new).items():
         cases = Case.with_staged.filter(campaign=campaign, words=words)
         if successor is None:
             _remove(campaign, cases)
         else:
-            for case in cases:
-                key = (case.pk, case.revision, successor)
-                cuts += prepared[key] if key in prepared else _cuts(case, successor)
             cases.update(words=successor)
+
+
+def _relimited(campaign: Campaign, old: Protocol, new: Protocol) -> Iterator[tuple[Case, int]]:
+    for words, successor in _gone(old.word_limits, new.word_limits).items():
+        if successor is not None:
+            yield from ((case, successor) for case in campaign.cases.filter(words=words))
+
+
+def _cut_anew(campaign: Campaign, old: Protocol, new: Protocol, prepared: PreparedCuts) -> int:
+    cuts: Cuts = []
+    for case, words in _relimited(campaign, old, new):
+        key = (case.pk, case.revision, words)
+        cuts += prepared[key] if key in prepared else _cuts(case, words)
+    for some in in_groups(cuts, 2000):
+        cut = Summary.objects.filter(pk__in=[pk for _, pk in some])
+        guard.outdate(guard.resting_on(Aspect.TEXT, cut))
     # Plain SQL, as `bulk_update` would hold the write lock several times as long.
     with connection.cursor() as cursor:
         changes = "text = SUBSTR(submitted_text, 1, %s), units = NULL"

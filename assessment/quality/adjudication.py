@@ -1,13 +1,17 @@
-"""An organizer's last word on a judgment, and the way back to an earlier revision."""
+"""An organizer's last word on an item."""
+
+from contextlib import suppress
 
 from django.db import transaction
 
 from assessment.accounts.models import Person
+from assessment.campaigns.locks import lock_topics
 from assessment.campaigns.models import Case
-from assessment.judging import counted, history, saving, versions
-from assessment.judging.models import Annotation, Assignment, Kind, Purpose, Status
-from assessment.judging.tasks.base import Entries, case_of, live_assignments
-from assessment.planning.needs import JUDGING
+from assessment.config.editions import require_seen
+from assessment.judging import counted, saving
+from assessment.judging.assignments import another_of, store
+from assessment.judging.models import Assignment, Purpose, Status, Version, live_assignments
+from assessment.judging.task import TASKS, shared_kinds
 from scoring.errors import InputError
 
 
@@ -23,96 +27,55 @@ def judgments_of(assignment: Assignment) -> list[Assignment]:
 
 @transaction.atomic
 def adjudicate(
-    source: Assignment, organizer: Person, finish: bool
+    source: Assignment, organizer: Person, finish: bool, seen: object = None
 ) -> tuple[Assignment, saving.Receipt]:
-    """Start the item's adjudication from a judgment. Once finished, it alone is scored."""
-    saving.lock_topics(source.topic_id)
-    source.refresh_from_db()
-    if source.kind not in JUDGING:
-        raise InputError("Only matches, grades and ratings are adjudicated.")
-    if source.archived or not source.started:
-        raise InputError("Start from a judgment that has been made and is not archived.")
-    entries = _answers(source) if source.kind == Kind.RATE else saving.entries_of(source)
-    adjudication = _adjudication_for(source, organizer)
-    note = f"Started from the judgment of {source.assessor or 'an unnamed assessor'}"
-    return adjudication, saving.replace(adjudication, organizer, entries, note, finish)
+    """Start the item's adjudication from a judgment, whose revision was `seen`.
 
-
-def _answers(source: Assignment) -> Entries:
-    """Imported ratings may be off the scale, or shared out among assessors by question."""
-    others = counted.finished().filter(item=source.item).order_by("-purpose")
-    asked = {f"answer:{q.metric}": q for q in source.campaign.protocol.questions}
-    return {
-        key: value
-        for rating in [*others, source]
-        for key, value in saving.entries_of(rating).items()
-        if key in asked and asked[key].low <= value <= asked[key].high
-    }
-
-
-def _adjudication_for(source: Assignment, organizer: Person) -> Assignment:
-    made_on = Annotation.objects.values("text", "pyramid_id", "recheck")
-    basis = made_on.filter(assignment=source).first()
-    earlier = live_assignments().filter(item=source.item, purpose=Purpose.ADJUDICATION).first()
-    if earlier:
-        if earlier.assessor == organizer and made_on.filter(assignment=earlier).first() == basis:
-            return earlier
-        withdraw_adjudication(earlier)
-    adjudication = _open(Kind(source.kind), case_of(source), organizer, source)
-    if basis:
-        # Offsets hold only for the text and the version that the source was made on.
-        Annotation.objects.create(assignment=adjudication, **basis)
-        history.record(adjudication, organizer, {}, {}, note="Opened for adjudication")
-    return adjudication
-
-
-def _open(kind: Kind, case: Case, organizer: Person, like: Assignment | None = None) -> Assignment:
-    ids = (like.summary_id, like.model_id) if like else (None, None)
-    assignment = Assignment.of(
-        kind, case, *ids, purpose=Purpose.ADJUDICATION, assessor=organizer, status=Status.OPEN
+    Once finished, it alone is scored. Until then an earlier adjudication stands.
+    """
+    saving.hold(source)
+    task = TASKS[source.kind]
+    if not task.shared:
+        raise InputError("Only judgments of summaries are adjudicated.")
+    if source.archived or source.finished is None:
+        raise InputError("Start from a judgment that is finished and is not archived.")
+    require_seen(seen, source.revision, "This judgment")
+    rulings = live_assignments().filter(item=source.item, purpose=Purpose.ADJUDICATION)
+    if not rulings.update(assessor=organizer):
+        store([another_of(source, purpose=Purpose.ADJUDICATION, assessor=organizer)])
+    rulings.filter(status=Status.WAITING).update(status=Status.OPEN)
+    note = f"Started from the judgment of {source.assessor or 'an unnamed assessor'}"[:200]
+    adjudication, start = rulings.get(), _starting_point(source, source.finished)
+    adjudication.unasked = task.unanswered(source.campaign.protocol, start)
+    return adjudication, saving.replace(
+        adjudication, organizer, _valid(source, start), note, finish
     )
-    assignment.save()
-    return assignment
+
+
+def _starting_point(source: Assignment, own: Version) -> Version:
+    """Imported judgments may share the parts out among assessors."""
+    parts = TASKS[source.kind].parts(source.campaign.protocol)
+    others = counted.counted(source.campaign, source.kind, item=source.item)
+    theirs = {key: one.entries[key] for one in others for key in parts if key in one.entries}
+    return Version(theirs | own.entries, own.basis)
+
+
+def _valid(source: Assignment, version: Version) -> Version:
+    """Without what only an import can bring, such as an answer off its scale."""
+    entries = {}
+    for key, value in version.entries.items():
+        with suppress(InputError):
+            TASKS[source.kind].check(source, version, {key: value})
+            entries[key] = value
+    return Version(entries, version.basis)
 
 
 @transaction.atomic
 def withdraw_adjudication(adjudication: Assignment) -> None:
     """Archive it, so that the assessors' judgments count again."""
-    if adjudication.purpose != Purpose.ADJUDICATION or adjudication.kind not in JUDGING:
+    if adjudication.purpose != Purpose.ADJUDICATION or adjudication.kind not in shared_kinds():
         raise InputError("Only an adjudication can be withdrawn.")
-    saving.lock_topics(adjudication.topic_id)
+    lock_topics(adjudication.topic_id)
     stored = Assignment.objects.filter(pk=adjudication.pk)
     stored.update(archived=True, archived_with_material=False)
     Case.touch(pk=adjudication.case_id)
-
-
-@transaction.atomic
-def take_over_pyramid(case: Case, organizer: Person) -> Assignment:
-    """From now on the organizer revises it; the builder's versions and history stay."""
-    topic = case.document_set.topic
-    saving.lock_topics(topic.pk)
-    if topic.archived or versions.latest(case) is None:
-        raise InputError("This set has no pyramid to revise, or its topic is archived.")
-    builder = versions.builder(case.pk)
-    if builder and builder.assessor == organizer:
-        return builder
-    if builder and builder.purpose == Purpose.ADJUDICATION:
-        Assignment.objects.filter(pk=builder.pk).update(archived=True)
-    elif builder and builder.status != Status.DONE:
-        raise InputError(
-            "The pyramid is being worked on. Move that assignment to yourself instead."
-        )
-    return _open(Kind.PYRAMID, case, organizer)
-
-
-@transaction.atomic
-def restore(assignment: Assignment, organizer: Person, revision: int) -> saving.Receipt:
-    """Make a judgment what it was at a revision, as one more step in its history."""
-    saving.lock_topics(assignment.topic_id)
-    assignment.refresh_from_db()
-    if not 0 <= revision < assignment.revision:
-        raise InputError(f"This judgment has no earlier revision {revision}.")
-    entries = history.entries_at(assignment, saving.entries_of(assignment), revision)
-    then = assignment.changes.filter(revision=revision).first()
-    was_done = then.status == Status.DONE if then else bool(entries and assignment.finished_at)
-    return saving.replace(assignment, organizer, entries, f"Restored revision {revision}", was_done)

@@ -5,14 +5,31 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
-from assessment.campaigns.protocol import Question
+from assessment.judging import counted
 from assessment.judging.models import Purpose
-from assessment.quality.judgments import GRADES, PRESENCE, Judgment
+from assessment.judging.task import Answers, Measure
 from scoring.stats.agreement import Level, krippendorff_alpha
 
-TOP_GRADE = 4
-Questions = Mapping[str, Question]
+Measures = Mapping[str, Measure]
+
+
+class Judgment(NamedTuple):
+    """A finished judgment, reduced to the answers that can be compared."""
+
+    of: counted.Judgment
+    answers: Answers
+    text: bytes | None
+    """The same for identical summaries."""
+
+
+def _levels(judgment: Judgment, measures: Measures) -> dict[str, float]:
+    """How much credit it gives, on each measure."""
+    values = defaultdict(list)
+    for (name, _), value in judgment.answers.items():
+        values[name].append(value)
+    return {name: (sum if measures[name].found else fmean)(each) for name, each in values.items()}
 
 
 @dataclass(frozen=True)
@@ -23,7 +40,7 @@ class Alpha:
     low: float | None
     high: float | None
     answers: int
-    """The ratings, SCUs or model units that two people or more judged."""
+    """The answers that two people or more judged."""
     sentence: str
 
 
@@ -71,46 +88,42 @@ def grouped(
     return [group for group in groups.values() if len(group) > 1]
 
 
-def title(measure: str, questions: Questions) -> str:
-    return questions[measure].title if measure in questions else measure
-
-
 def _answers(group: list[Judgment]) -> dict[tuple[str, int], list[float]]:
     answers = defaultdict(list)
     for judgment in group:
-        for key, value in judgment.answers().items():
+        for key, value in judgment.answers.items():
             answers[key].append(value)
     return answers
 
 
-def alphas(items: list[list[Judgment]], questions: Questions) -> Iterator[Alpha]:
+def alphas(items: list[list[Judgment]], measures: Measures) -> Iterator[Alpha]:
     patterns: dict[str, Counter[tuple[float, ...]]] = defaultdict(Counter)
     for group in items:
         for (measure, _), values in _answers(group).items():
             if len(values) > 1:
                 patterns[measure][tuple(values)] += 1
     for measure in sorted(patterns):
-        level: Level = "nominal" if measure == PRESENCE else "ordinal"
+        level: Level = "nominal" if measures[measure].found else "ordinal"
         found = krippendorff_alpha(patterns[measure].elements(), level)
-        yield Alpha(title(measure, questions), level, *found, found.sentence)
+        yield Alpha(measures[measure].title, level, *found, found.sentence)
 
 
-def leniencies(judgments: list[Judgment], questions: Questions) -> Iterator[Leniency]:
+def leniencies(judgments: list[Judgment], measures: Measures) -> Iterator[Leniency]:
     by_measure = defaultdict(list)
     for judgment in judgments:
-        for measure, level in judgment.levels().items():
-            by_measure[measure, judgment.kind].append((judgment, level))
+        for measure, level in _levels(judgment, measures).items():
+            by_measure[measure, judgment.of.kind].append((judgment, level))
     for (measure, kind), given in sorted(by_measure.items()):
-        on_items = _above_others(given, lambda judgment: judgment.item)
-        on_peers = _above_others(given, lambda judgment: judgment.peer)
+        on_items = _above_others(given, lambda judgment: judgment.of.item)
+        on_peers = _above_others(given, lambda judgment: judgment.of.peer)
         own = defaultdict(list)
         for judgment, level in given:
-            own[judgment.assessor].append(level)
+            own[judgment.of.assessor].append(level)
         for person, levels in own.items():
             shared, peers = on_items[person], on_peers[person]
             yield Leniency(
                 person,
-                "SCUs found in a summary" if measure == PRESENCE else title(measure, questions),
+                measures[measure].found or measures[measure].title,
                 kind,
                 len(levels),
                 fmean(levels),
@@ -126,7 +139,7 @@ def _above_others(
     """For each assessor, each of their answers minus the mean of other people's in its group."""
     groups: dict[Hashable, dict[int | None, list[float]]] = defaultdict(lambda: defaultdict(list))
     for judgment, level in given:
-        groups[key(judgment)][judgment.assessor].append(level)
+        groups[key(judgment)][judgment.of.assessor].append(level)
     above: dict[int | None, list[float]] = defaultdict(list)
     for group in groups.values():
         total, count = sum(map(sum, group.values())), sum(map(len, group.values()))
@@ -138,37 +151,33 @@ def _above_others(
 
 def own_pairs(judgments: list[Judgment]) -> Iterator[tuple[str, list[Judgment]]]:
     """One person's two judgments of one text. One that was proposed to them shows nothing."""
-    unaided = [j for j in judgments if not j.prefilled and j.purpose != Purpose.ADJUDICATION]
-    for pair in grouped(unaided, lambda j: (j.assessor, j.item)):
+    unaided = [j for j in judgments if not j.of.prefilled and j.of.purpose != Purpose.ADJUDICATION]
+    for pair in grouped(unaided, lambda j: (j.of.assessor, j.of.item)):
         yield "repeats", pair
-    regular = (j for j in unaided if j.purpose == Purpose.REGULAR and j.text and j.assessor)
-    for group in grouped(regular, lambda j: (j.assessor, j.kind, j.model, j.text)):
-        for first, second in pairwise(sorted(group, key=lambda j: j.pk)):
-            if first.answers().keys() & second.answers().keys():
+    regular = (j for j in unaided if j.of.purpose == Purpose.REGULAR and j.text and j.of.assessor)
+    for group in grouped(
+        regular, lambda j: (j.of.assessor, j.of.kind, j.of.model, j.of.case, j.text)
+    ):
+        for first, second in pairwise(sorted(group, key=lambda j: j.of.pk)):
+            if first.answers.keys() & second.answers.keys():
                 yield "identical", [first, second]
 
 
-def difference(source: str, group: list[Judgment], questions: Questions) -> Difference | None:
+def difference(source: str, group: list[Judgment], measures: Measures) -> Difference | None:
     sizes, words = [], []
-    spreads: dict[str, list[float]] = defaultdict(list)
-    for (measure, _), values in _answers(group).items():
-        spread = max(values) - min(values)
-        if measure == GRADES or (measure == PRESENCE and max(values)):
+    spreads: dict[Measure, list[float]] = defaultdict(list)
+    for (name, _), values in _answers(group).items():
+        measure, spread = measures[name], max(values) - min(values)
+        if measure.units and (max(values) or not measure.found):
             spreads[measure].append(spread)
         elif spread:
-            question = questions.get(measure)
-            sizes.append(spread / max(question.high - question.low if question else 0, spread))
-            words.append(
-                f"{title(measure, questions)} {' against '.join(f'{v:g}' for v in values)}"
-            )
-    for measure, things, widest in (
-        (PRESENCE, "SCUs found", 1),
-        (GRADES, "model units", TOP_GRADE),
-    ):
-        if differing := sum(map(bool, spreads[measure])):
-            sizes.append(fmean(spreads[measure]) / widest)
-            words.append(f"Apart on {differing} of {len(spreads[measure])} {things}")
+            sizes.append(spread / max(measure.width, spread))
+            words.append(f"{measure.title} {' against '.join(f'{v:g}' for v in values)}")
+    for measure, each in spreads.items():
+        if differing := sum(map(bool, each)):
+            sizes.append(fmean(each) / measure.width)
+            words.append(f"Apart on {differing} of {len(each)} {measure.units}")
     if not sizes:
         return None
-    ids, people = [j.pk for j in group], [j.assessor for j in group]
-    return Difference(source, group[0].item, ids, people, round(max(sizes), 3), "; ".join(words))
+    ids, people = [j.of.pk for j in group], [j.of.assessor for j in group]
+    return Difference(source, group[0].of.item, ids, people, round(max(sizes), 3), "; ".join(words))

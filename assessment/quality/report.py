@@ -1,21 +1,25 @@
 """The quality report: computed on the spot while it is small, and by a job after that."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.db.models import Sum, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from assessment.campaigns import jobs
-from assessment.campaigns.models import Campaign, Job
-from assessment.judging.models import Purpose, QualityReport
-from assessment.judging.tasks import grade
+from assessment.campaigns.contents import revision_of
+from assessment.campaigns.models import Campaign, Job, Summary
+from assessment.config.rows import in_groups
+from assessment.judging import counted
+from assessment.judging.models import Assignments, Purpose, QualityReport, Version
+from assessment.judging.task import TASKS, shared_kinds
 from assessment.planning import selection
+from assessment.planning.needs import lot
 from assessment.quality import measures
-from assessment.quality.judgments import finished_work, read_judgments
 
 JUDGMENTS_WITHOUT_A_JOB = 1500
 SOURCES = {
@@ -35,22 +39,44 @@ class Report:
     """Whether judgments have changed since. A job is then bringing it up to date."""
 
 
+def finished_work(campaign: Campaign) -> Assignments:
+    purposes = (Purpose.REGULAR, Purpose.REPEAT, Purpose.ADJUDICATION)
+    return counted.finished(*purposes).filter(campaign=campaign, kind__in=shared_kinds())
+
+
+def _read(campaign: Campaign, scales: measures.Measures) -> Iterator[measures.Judgment]:
+    work = finished_work(campaign)
+    summaries = Summary.objects.filter(pk__in=work.values("summary"), text__gt="")
+    texts = {
+        pk: lot(*(text or "").split())
+        for pk, text in summaries.values_list("pk", "text").iterator()
+    }
+    for kind in shared_kinds():
+        for some in in_groups(counted.read(work.filter(kind=kind)), 5000):
+            for one, answers in zip(some, TASKS[kind].answers(some), strict=True):
+                known = {key: value for key, value in answers.items() if key[0] in scales}
+                yield measures.Judgment(
+                    one._replace(version=Version()), known, texts.get(one.summary)
+                )
+
+
 def compute(campaign: Campaign) -> Report:
-    asked = (*grade.QUALITY, *grade.EXCESS, *campaign.protocol.questions)
-    questions = {question.metric: question for question in asked}
-    judgments = read_judgments(campaign)
-    regular = [judgment for judgment in judgments if judgment.purpose == Purpose.REGULAR]
-    items = measures.grouped(regular, lambda judgment: judgment.item)
-    differences = [measures.difference("assessors", group, questions) for group in items]
+    scales = {
+        k: it for task in TASKS.values() for k, it in task.measures(campaign.protocol).items()
+    }
+    judgments = list(_read(campaign, scales))
+    regular = [judgment for judgment in judgments if judgment.of.purpose == Purpose.REGULAR]
+    items = measures.grouped(regular, lambda judgment: judgment.of.item)
+    differences = [measures.difference("assessors", group, scales) for group in items]
     pairs: Counter[tuple[int | None, str]] = Counter()
     same = pairs.copy()
     for source, pair in measures.own_pairs(judgments):
-        differences.append(measures.difference(source, pair, questions))
-        pairs[pair[0].assessor, source] += 1
-        same[pair[0].assessor, source] += differences[-1] is None
+        differences.append(measures.difference(source, pair, scales))
+        pairs[pair[0].of.assessor, source] += 1
+        same[pair[0].of.assessor, source] += differences[-1] is None
     return Report(
-        list(measures.alphas(items, questions)),
-        list(measures.leniencies(regular, questions)),
+        list(measures.alphas(items, scales)),
+        list(measures.leniencies(regular, scales)),
         [measures.Consistency(*key, count, same[key]) for key, count in pairs.items()],
         sorted(filter(None, differences), key=lambda one: (-one.size, one.assignments)),
     )
@@ -63,7 +89,7 @@ def current(campaign: Campaign) -> Report:
     # As text, which msgspec turns into the report several times faster than by way of dicts.
     revision, data = stored.values_list("revision", Cast("data", TextField())).first() or (-1, "{}")
     report = msgspec.json.decode(data, type=Report)
-    report.stale = revision != _revision(campaign)
+    report.stale = revision != revision_of(campaign)
     earlier = campaign.jobs.filter(action=jobs.action_name(measure_quality))
     if report.stale and not earlier.exclude(status=Job.Status.DONE).exists():
         earlier.filter(status=Job.Status.DONE).delete()
@@ -73,7 +99,7 @@ def current(campaign: Campaign) -> Report:
 
 def measure_quality(job: Job) -> None:
     # The revision is read first, so a change in between leaves the report stale.
-    revision = _revision(job.campaign)
+    revision = revision_of(job.campaign)
     data = msgspec.to_builtins(compute(job.campaign))
     with transaction.atomic():
         jobs.hold(job)
@@ -107,7 +133,3 @@ def with_judgments(page: list[measures.Difference]) -> list[dict[str, Any]]:
         for one in page
         if found.keys() >= set(one.assignments)
     ]
-
-
-def _revision(campaign: Campaign) -> int:
-    return int(campaign.cases.aggregate(total=Sum("revision", default=0))["total"])

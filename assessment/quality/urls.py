@@ -2,6 +2,7 @@ from django.urls import path
 
 from assessment.quality.api import agreement as agreement_api
 from assessment.quality.api import judgments as api
+from assessment.quality.interventions import INTERVENTIONS
 from assessment.quality.views import agreement, judgments
 
 PAGE = "c/<slug:slug>/"
@@ -27,4 +28,12 @@ urlpatterns = [
     path(f"{API}{ONE}history/", api.History.as_view(), name="api-history"),
     path(f"{API}{ONE}adjudication/", api.Adjudication.as_view(), name="api-adjudication"),
     path(f"{API}{ONE}resolve/", api.ResolveFlag.as_view(), name="api-resolve-flag"),
+    path(f"{PAGE}{ONE}late/<int:pk>/", judgments.decide_late, name="decide-late"),
+    path(f"{API}{ONE}late/", api.HandedIn.as_view(), name="api-late-work"),
+    path(f"{API}{ONE}late/<int:pk>/", api.LateDecision.as_view(), name="api-decide-late"),
 ]
+for name in INTERVENTIONS:
+    urlpatterns += [
+        path(f"{PAGE}{ONE}{name}/", judgments.intervene, {"name": name}, name=name),
+        path(f"{API}{ONE}{name}/", api.Intervention.as_view(name=name), name=f"api-{name}"),
+    ]

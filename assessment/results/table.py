@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from assessment.campaigns.models import Campaign
 from assessment.results.models import ScoreSheet
 from assessment.results.refresh import signatures
-from assessment.results.scorers.predicted import Comparison, PredictedPyramids
+from assessment.results.scorers import SCORERS
 from scoring.reports import Dataset
 from scoring.scores import Score
 
@@ -47,21 +47,24 @@ def read_sheets(
 def dataset(campaign: Campaign, sheets: Iterable[Sheet], unfinished: Collection[str]) -> Dataset:
     """Each metric gets its scorer's signature, and is provisional if that scorer is unfinished."""
     scorers: dict[str, str] = {}
-    comparison = Comparison()
+    watched: list[Score] = []
+    signed = signatures(campaign)
+    watching = {metric for name in signed for metric in SCORERS[name].watches}
 
     def rows() -> Iterator[Score]:
         for scorer, scores in sheets:
             scorers.update(dict.fromkeys({score.metric for score in scores}, scorer))
-            if campaign.pyramid_auto:
-                comparison.add(scores)
+            if watching:
+                watched.extend(score for score in scores if score.metric in watching)
             yield from scores
 
     asked = [question.metric for question in campaign.protocol.questions]
-    data, signed = Dataset(rows(), asked=asked), signatures(campaign)
+    data = Dataset(rows(), asked=asked)
     data.provisional = frozenset(metric for metric, by in scorers.items() if by in unfinished)
     data.signatures = {metric: signed.get(by, UPLOADED) for metric, by in scorers.items()}
-    if PredictedPyramids.name in scorers:
-        data.cautions[PredictedPyramids.name] = comparison.cautions
+    for name in signed.keys() & scorers.keys():
+        if cautions := SCORERS[name].cautions(watched):
+            data.cautions[name] = cautions
     return data
 
 

@@ -2,7 +2,6 @@ from django.urls import include, path
 
 from assessment.results.analyses import api as analyses_api
 from assessment.results.analyses import views as analyses
-from assessment.results.predicted import views as predicted
 from assessment.results.reference_peers import views as reference_peers
 from assessment.results.releases import api as releases_api
 from assessment.results.releases import owners, team_views
@@ -10,7 +9,6 @@ from assessment.results.releases import views as releases
 
 pages = [
     path("reference-peers/", reference_peers.page, name="reference-peers"),
-    path("pyramid-auto/", predicted.page, name="pyramid-auto"),
     path("results/", analyses.analysis, name="results"),
     path("results/<slug:name>/", analyses.analysis, name="analysis"),
     path("results/<slug:name>/<slug:file_format>/", analyses.file, name="analysis-file"),
@@ -28,8 +26,6 @@ endpoints = [
     path(address, view.as_view(), name=f"api-{name}")
     for address, view, name in [
         ("reference-peers/", reference_peers.Endpoint, "reference-peers"),
-        ("pyramid-auto/", predicted.Switch, "pyramid-auto"),
-        ("pyramid-auto/runs/", predicted.Runs, "pyramid-auto-runs"),
         ("results/", analyses_api.Overview, "results"),
         ("results/<slug:name>/", analyses_api.Tables, "analysis"),
         ("results/<slug:name>/<slug:file_format>/", analyses_api.File, "analysis-file"),

@@ -106,13 +106,19 @@ class OwnTeam(CampaignEndpoint):
         return Response(about)
 
 
+class AgreementSerializer(serializers.Serializer[Any]):
+    edition = serializers.IntegerField(
+        required=False, help_text="The campaign's `agreement_edition`."
+    )
+
+
 class Agreement(CampaignEndpoint):
     roles = (Role.TEAM,)
 
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(request=AgreementSerializer, responses={204: None})
     def post(self, request: Request, slug: str) -> Response:
         """Accept the campaign's `data_agreement`."""
-        download.agree(self.access)
+        download.agree(self.access, received(request, AgreementSerializer).get("edition"))
         return Response(status=204)
 
 

@@ -6,13 +6,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, StreamingHttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from assessment.campaigns.access import Access
+from assessment.campaigns.locks import lock_settings
 from assessment.campaigns.models import Campaign, Membership, Phase, Role
 from assessment.campaigns.zips import Member, zip_download
+from assessment.config.editions import require_seen
 from assessment.submissions.runs import targets
 from scoring.errors import InputError
 from scoring.formats.importing.run import placeholder
@@ -29,9 +32,12 @@ def must_agree(access: Access) -> bool:
     return bool(access.campaign.data_agreement) and team_membership(access).agreed_at is None
 
 
-def agree(access: Access) -> None:
+@transaction.atomic
+def agree(access: Access, seen: object = None) -> None:
+    lock_settings(access.campaign)
     if not access.campaign.data_agreement:
         raise InputError("This campaign has no data agreement.")
+    require_seen(seen, access.campaign.agreement_edition, "The agreement")
     own = access.campaign.memberships.filter(person=access.person, role=Role.TEAM)
     own.filter(agreed_at=None).update(agreed_at=timezone.now())
 

@@ -9,13 +9,14 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from assessment.campaigns import jobs
 from assessment.campaigns.access import Access
 from assessment.campaigns.contents import live_cases
+from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.members import run_name
 from assessment.campaigns.models import Campaign, Case, Peer, Phase, Submission, Summary, Team
-from assessment.campaigns.setup import lock_campaign
 from assessment.campaigns.uploads import limits
+from assessment.judging.task import showing
+from assessment.material import removal
 from assessment.planning import planner
 from scoring.errors import InputError, Problem
 from scoring.formats.evaluation import Target
@@ -142,8 +143,7 @@ def summaries_of(campaign: Campaign, checked: Checked) -> list[Summary]:
 def withdraw_run(access: Access, run: Peer) -> None:
     lock_campaign(access.campaign)
     _check_open(access, timezone.now())
-    _archive(run)
-    Case.touch(campaign=access.campaign)
+    removal.archive(run)
 
 
 def _check_open(access: Access, at: datetime) -> None:
@@ -161,8 +161,8 @@ def _store(campaign: Campaign, team: Team, priority: int, summaries: list[Summar
         # The same run again, after a double click or a timeout, must not cost its judgments.
         if stored == {(it.case_id, it.submitted_text, it.text) for it in summaries}:
             return peer
-        if campaign.assignments.filter(summary__peer=peer).exists():
-            _archive(peer)
+        if campaign.assignments.filter(showing(peer.summaries.all())).exists():
+            removal.archive(peer)
             peer = None
         else:
             peer.summaries.all().delete()
@@ -173,16 +173,8 @@ def _store(campaign: Campaign, team: Team, priority: int, summaries: list[Summar
         summary.peer = peer
     Summary.objects.bulk_create(summaries)
     Case.touch(campaign=campaign)
-    if campaign.topics.exclude(assessor=None).exists():
-        jobs.enqueue(campaign, planner.assign_work, {"assigned": 0}, priority=-1)
+    planner.follow_up_soon(campaign)
     return peer
-
-
-def _archive(run: Peer) -> None:
-    work = run.campaign.assignments.filter(summary__in=run.summaries.all(), archived=False)
-    work.update(archived=True, archived_with_material=True)
-    run.archived = True
-    run.save(update_fields=["archived"])
 
 
 def _random_id(campaign: Campaign) -> str:

@@ -15,7 +15,7 @@ from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Role, Team
 from assessment.campaigns.views.people import TeamForm
-from assessment.protocols.changes import STARTED
+from assessment.judging.models import STARTED
 from assessment.submissions import download, runs
 from scoring.errors import InputError
 
@@ -151,7 +151,7 @@ def withdraw(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 @campaign_page(Role.TEAM)
 def agree(request: HttpRequest, access: Access) -> HttpResponse:
     try:
-        download.agree(access)
+        download.agree(access, request.POST.get("edition"))
     except InputError as error:
         messages.error(request, str(error))
     return redirect("runs", access.campaign.slug)

@@ -3,7 +3,6 @@
 import json
 from urllib.parse import urlencode
 
-import msgspec
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from assessment.accounts.models import Person
@@ -16,8 +15,10 @@ from assessment.campaigns.protocol import READABILITY, Question
 from assessment.exchange import uploading
 from assessment.exchange.importing.actions import import_files
 from assessment.exchange.importing.changes import Options
-from assessment.judging.models import Kind
-from assessment.judging.tasks import task_for
+from assessment.judging import late_work
+from assessment.judging.assignments import new_assignment
+from assessment.judging.saving import context_of
+from assessment.judging.task import TASKS
 from assessment.quality.adjudication import adjudicate
 from assessment.results.releases import actions as releases
 from assessment.submissions import download, runs
@@ -75,12 +76,10 @@ class World:
         campaign, text = self.campaign, self.text
         asked = text("question")
         questions = (READABILITY, Question("clarity", asked, asked, labels=(asked, asked + "!")))
-        campaign.protocol = msgspec.structs.replace(
-            campaign.protocol, questions=questions, grading=True
-        )
+        campaign.protocol = campaign.protocol.changed(questions=questions, grading=True)
         campaign.name, campaign.description = text("campaign"), text("description")
         campaign.data_agreement, campaign.phase = text("agreement"), Phase.SUBMISSION
-        campaign.guidelines = dict.fromkeys(Kind.values, text("guidelines"))
+        campaign.guidelines = dict.fromkeys(TASKS, text("guidelines"))
         campaign.save()
         campaign.topics.update(title=text("title"), narrative=text("narrative"))
         campaign.documents.update(headline=text("headline"), text=text("document"))
@@ -146,7 +145,7 @@ class World:
         return assignment
 
     def _scus(self, assignment):
-        models = task_for(Kind.PYRAMID).context(assignment)["models"]
+        models = context_of(assignment)["models"]
         return {
             f"scu:{uid}": {
                 "label": f"{self.text('label')} {uid}",
@@ -163,11 +162,11 @@ class World:
             found = [contributor(assignment.summary.text, FACTS[1])]
             return {"match:1": {"contributors": found, "comment": self.text(f"{role}-comment")}}
 
-        return self._work(role, Kind.MATCH, case, entries, peer, slot=slot)
+        return self._work(role, "match", case, entries, peer, slot=slot)
 
     def _rate(self, role, case, peer, slot):
         answers = {"answer:readability": 2 + slot, "answer:clarity": 3}
-        return self._work(role, Kind.RATE, case, lambda _: answers, peer, slot=slot)
+        return self._work(role, "rate", case, lambda _: answers, peer, slot=slot)
 
     def _judge(self, topic):
         """Set B is judged, so that there is an earlier set to show."""
@@ -178,13 +177,13 @@ class World:
         answers |= {f"answer:excess-{name}": 1 for name in ("good", "related", "bad")}
         grades = answers | {f"unit:{n}": {"grade": 4, "peer_units": [2]} for n in (1, 2)}
         work = {
-            "pyramid": self._work("author", Kind.PYRAMID, case, self._scus),
-            "review": self._work("colleague", Kind.REVIEW, case, lambda _: verdict),
+            "pyramid": self._work("author", "pyramid", case, self._scus),
+            "review": self._work("colleague", "review", case, lambda _: verdict),
             "match": self._match("author", case, entrant, 0),
             "rate": self._rate("author", case, entrant, 0),
             "abandoned": self._rate("withdrawn", case, entrant, 2),
-            "segment": self._work("author", Kind.SEGMENT, case, lambda _: {}, "D"),
-            "grade": self._work("author", Kind.GRADE, case, lambda _: grades, rival, "D"),
+            "segment": self._work("author", "segment", case, lambda _: {}, "D"),
+            "grade": self._work("author", "grade", case, lambda _: grades, rival, "D"),
         }
         self._match("colleague", case, entrant, 1)
         self._match("colleague", case, rival, 0)
@@ -192,7 +191,17 @@ class World:
         disputed = self._rate("colleague", case, rival, 0)
         work["adjudication"], _ = adjudicate(disputed, self.people["organizer"], finish=True)
         for role, peer in ("author", "1"), ("colleague", "2"):
-            assign(Kind.RATE, case, self.people[role], peer)
+            assign("rate", case, self.people[role], peer)
+        late_work.hand_in(
+            work["match"],
+            self.people["colleague"],
+            0,
+            {"nothing": True},
+            edition=0,
+            finish=True,
+            seconds=1,
+        )
+        self.ids["late"] = work["match"].late_work.get().pk
         self.ids |= {name: assignment.token for name, assignment in work.items()} | {
             "topic": topic.pk,
             "case": case.pk,
@@ -204,12 +213,12 @@ class World:
 
     def _develop(self, topic):
         case = live_cases(self.campaign).filter(document_set__topic=topic).first()
-        develop = self.campaign.assignments.model.of(Kind.TOPIC, topic, status="open")
+        develop = new_assignment("topic", topic, status="open")
         develop.assessor = self.people["author"]
         develop.save()
         edit(develop, finish=True)
         draft = {"text": self.text("author-draft")}
-        write = self._work("author", Kind.WRITE, case, lambda _: draft, finish=False)
+        write = self._work("author", "write", case, lambda _: draft, finish=False)
         self.ids |= {"develop": develop.token, "write": write.token}
 
     def _upload(self):

@@ -91,7 +91,6 @@ def test_an_old_backup_of_sqlite_is_restored_with_every_judgment(tmp_path):
     assert recorded.check("judgments", read) == []
 
 
-@pytest.mark.xfail(strict=True, reason="The job names the planner by the module that it has left")
 def test_a_plan_that_was_left_to_a_job_is_made(upgraded):
     campaign = upgraded.campaign("unplanned")
     campaign.wait_for_jobs()

@@ -28,6 +28,7 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
             "phase",
             *setup.DEADLINES,
             "data_agreement",
+            "agreement_edition",
             "archived",
         ]
         read_only_fields = ["slug"]

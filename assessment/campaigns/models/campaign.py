@@ -1,11 +1,11 @@
 """A campaign and the people in it."""
 
-import msgspec
 from django.db import models
 from django.db.models import Q
 
 from assessment.accounts.models import Person, Secret
 from assessment.campaigns.protocol import Protocol
+from assessment.config.editions import edition_of
 
 
 class Phase(models.TextChoices):
@@ -34,8 +34,8 @@ class Campaign(models.Model):
     preparation_deadline = models.DateTimeField(null=True, blank=True)
     submission_deadline = models.DateTimeField(null=True, blank=True)
     assessment_deadline = models.DateTimeField(null=True, blank=True)
-    # Whether runs are also scored against the finished pyramids with no assessor.
-    pyramid_auto = models.BooleanField(default=False)
+    # Whether runs also get the scores that assessors would be expected to give.
+    predicts = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
     # False only while the import that creates the campaign is under way.
     published = models.BooleanField(default=True)
@@ -45,12 +45,16 @@ class Campaign(models.Model):
         return self.name
 
     @property
+    def agreement_edition(self) -> int:
+        return edition_of(self.data_agreement)
+
+    @property
     def protocol(self) -> Protocol:
-        return msgspec.convert(self.protocol_data, Protocol)
+        return Protocol.of(self.protocol_data)
 
     @protocol.setter
     def protocol(self, protocol: Protocol) -> None:
-        self.protocol_data = msgspec.to_builtins(protocol)
+        self.protocol_data = protocol.data
 
 
 class Team(models.Model):

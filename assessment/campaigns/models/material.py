@@ -1,7 +1,7 @@
 """What is summarized, and the summaries."""
 
 from django.db import models
-from django.db.models import F
+from django.db.models import F, Q
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models.campaign import Campaign, Team
@@ -21,6 +21,8 @@ class Topic(Staged):
     # Who gets the topic's new work, such as a late run.
     assessor = models.ForeignKey(Person, models.PROTECT, null=True, blank=True, related_name="+")
     archived = models.BooleanField(default=False)
+    # Rises whenever the documents of its sets change, so that no save has to read them.
+    documents_revision = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint("campaign", "code", name="topic_code_unique")]
@@ -87,11 +89,14 @@ class Peer(Staged):
         BASELINE = "baseline"
         HUMAN = "human"
 
+    UNJUDGED = 100
+    """The last priority, which the plan passes over."""
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="peers")
     # The id in every table. The name is for organizers, until they reveal it.
     code = models.CharField(max_length=200)
     name = models.CharField(max_length=200, blank=True)
-    kind = models.CharField(max_length=20, choices=Kind, default=Kind.SYSTEM)
+    kind = models.CharField(max_length=20, choices=Kind, default="system")
     team = models.ForeignKey(Team, models.RESTRICT, null=True, blank=True, related_name="peers")
     priority = models.PositiveSmallIntegerField(default=1)
     author = models.ForeignKey(Person, models.PROTECT, null=True, blank=True)
@@ -121,10 +126,17 @@ class Summary(Staged):
     # Which kind of file the text came from; an import may bring a better copy.
     origin = models.PositiveSmallIntegerField(default=Origin.OWN_FILE.value)
     is_model = models.BooleanField(default=False)
-    # [start, end] of each peer unit for grading; null while the automatic split applies.
+    # [start, end] of each sentence, where an organizer has corrected the automatic split.
     units = models.JSONField(null=True, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("case", "peer", name="summary_unique")]
         # So that counting a peer's summaries reads none of their texts.
-        indexes = [models.Index(fields=["peer", "batch", "is_model", "case"])]
+        indexes = [
+            models.Index(fields=["peer", "batch", "is_model", "case"]),
+            models.Index(
+                fields=["peer", "batch", "is_model", "case"],
+                condition=Q(text__gt=""),
+                name="summaries_with_text",
+            ),
+        ]

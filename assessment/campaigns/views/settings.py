@@ -13,6 +13,7 @@ from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Campaign, Phase, Role
 from assessment.campaigns.setup import update_campaign
 from assessment.campaigns.views.home import language_field
+from assessment.config.edit_forms import EditForm
 
 PHASES = {
     Phase.PREPARATION: "Preparation: teams see no topics or documents yet",
@@ -33,7 +34,7 @@ def _deadline(label: str, help_text: str = "") -> forms.DateTimeField:
     return forms.DateTimeField(label=label, help_text=help_text, required=False, widget=widget)
 
 
-class CampaignSettings(forms.Form):
+class CampaignSettings(EditForm):
     """Its fields are named as the campaign's."""
 
     def __init__(self, data: Any, campaign: Campaign) -> None:

@@ -14,12 +14,14 @@ from assessment.accounts.models import Person, Secret, SentForm
 from assessment.campaigns.models import Job, Peer, Summary
 from assessment.exchange import schema
 from assessment.exchange.models import Chunk, Intake, Upload
+from assessment.judging.assignments import Position, item_of
 from assessment.judging.models import Assignment, Plan, QualityReport
 from assessment.results.models import Answer, ScoreSheet
 
 FORMAT = "mastaba-campaign"
-VERSION = 1
+VERSION = 2
 """Raise it when a column changes its meaning or goes. Older archives may lack columns."""
+RENAMED = {"pyramid_auto": "predicts"}
 
 PASSING = (Job, Intake, Upload, Chunk, QualityReport, Answer, SentForm)
 """Work under way, and what is derived. Secrets, such as invitations, stay behind as well."""
@@ -53,10 +55,9 @@ def columns(model: type[Model]) -> list[Field[Any, Any]]:
 def _renumber_assignment(row: Assignment, new: NewIds) -> None:
     subject = row.case_id or row.topic_id
     # A written model is an assignment's result, and so no part of its item.
-    _, _, summary, model = row.item.split(":")
-    judged = (new[Summary][int(old)] if old else "" for old in (summary, model))
-    row.item = ":".join(map(str, [row.kind, subject, *judged]))
-    row.position = f"{row.topic_id:010}{row.position[10:]}"
+    shown = (new[Summary][int(old)] if old else None for old in row.item.split(":")[2:])
+    row.item = item_of(row.kind, subject, *shown)
+    row.position = str(Position.read(row.position)._replace(topic=row.topic_id)) + row.position[30:]
 
 
 def _renumber_plan(row: Plan, new: NewIds) -> None:

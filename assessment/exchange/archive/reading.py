@@ -7,12 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, NamedTuple
 from uuid import UUID
 
 import msgspec
+from django.apps import apps
 from django.conf import settings
 from django.db import DataError, IntegrityError
 from django.db.models import Field, Model
@@ -20,11 +22,12 @@ from django.db.models import Field, Model
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Document, Peer, Summary, Topic
 from assessment.campaigns.protocol_rules import protocol_from
+from assessment.config.rows import ROWS_AT_ONCE, in_groups
 from assessment.exchange import schema
 from assessment.exchange.archive import layout
 from assessment.exchange.importing.changes import Options, Outcome
 from assessment.exchange.lease import Lease, Progress, check_slug, leased, unheard
-from assessment.exchange.rows import ROWS_AT_ONCE, in_groups
+from assessment.judging.migrations import _version1
 from assessment.judging.models import Assignment, Change
 from assessment.results.refresh import refresh
 from scoring.errors import InputError
@@ -94,6 +97,8 @@ def import_archive(
                 copy.take(model, of_model)
             if copy.campaign is None:
                 raise ValueError("it holds no campaign")
+            if _version_of(sources[0]) == 1:
+                _version1.settle(apps, copy.campaign, lease.step)
         outcome = _outcome(slug, copy.counts, options)
         with lease.step():
             copy.campaign.save(force_update=True)
@@ -101,6 +106,13 @@ def import_archive(
             on_publishing(outcome)
     refresh(copy.campaign)
     return outcome
+
+
+class _OldRow(NamedTuple):
+    """Of a table that version 1 had."""
+
+    table: str
+    values: dict[str, Any]
 
 
 class _Copy:
@@ -113,15 +125,29 @@ class _Copy:
             field.related_model for m in layout.archived_models() for field in schema.references(m)
         }
 
-    def take(self, model: type[Model], rows: Iterable[Any]) -> None:
-        if model in self.counts:
+    def take(self, model: Any, rows: Iterable[Any]) -> None:
+        if model is _OldRow:
+            self._take_old_rows(rows)
+        elif model in self.counts:
             raise ValueError(f"the table {model._meta.label_lower} is there twice")
-        if model is Person:
+        elif model is Person:
             self._take_people(list(rows))
         elif model is Campaign:
             self._take_campaign(*rows)
         else:
             self._take_rows(model, rows)
+
+    def _take_old_rows(self, rows: Iterable[_OldRow]) -> None:
+        ids = {model._meta.model_name: new for model, new in self.new_ids.items()}
+        ids["annotation"] = self.new_ids[Assignment]
+        for table, of_table in groupby(rows, lambda row: row.table):
+            for group in in_groups(row.values for row in of_table):
+                for values in group:
+                    values |= {
+                        k: ids[k[:-3]][old] for k, old in values.items() if k.endswith("_id")
+                    }
+                with self.lease.step():
+                    _version1.absorb(apps, table, group)
 
     def _take_campaign(self, campaign: Campaign) -> None:
         protocol_from(campaign.protocol_data)
@@ -176,6 +202,11 @@ def _outcome(slug: str, counts: Counter[type[Model]], options: Options) -> Outco
     return Outcome(added, notes=[LINKED if options.link_accounts else NO_ACCESS], new_campaign=slug)
 
 
+def _version_of(source: Source) -> int:
+    with _raw(source) as raw, gzip.open(raw) as stream:
+        return msgspec.json.decode(stream.readline(MB), type=layout.Header).version
+
+
 def _raw(source: Source) -> IO[bytes]:
     return io.BytesIO(source.data) if isinstance(source, File) else open(source, "rb")
 
@@ -191,7 +222,7 @@ def _is_archive(source: Source) -> bool:
 
 
 @contextmanager
-def _opened(source: Source, progress: Progress) -> Iterator[Iterator[Model]]:
+def _opened(source: Source, progress: Progress) -> Iterator[Iterator[Any]]:
     """The archive's rows, with their old ids. Whatever goes wrong with them is its damage."""
     name = source.name if isinstance(source, File) else str(source)
     try:
@@ -218,21 +249,31 @@ def _lines(raw: IO[bytes], name: str, progress: Progress) -> Iterator[bytes]:
             yield line
 
 
-def _rows(lines: Iterator[bytes], name: str) -> Iterator[Model]:
+def _rows(lines: Iterator[bytes], name: str) -> Iterator[Any]:
     if msgspec.json.decode(next(lines), type=layout.Header).version > layout.VERSION:
         raise InputError(NEWER, name)
     models = {model._meta.label_lower: model for model in layout.archived_models()}
-    read: Callable[[bytes], Model] | None = None
+    read: Callable[[bytes], Any] | None = None
     for line in lines:
         if read and not line.startswith(b"{"):
             yield read(line)
             continue
         heading = msgspec.json.decode(line, type=layout.Heading)
+        if heading.table in _version1.TABLES:
+            read = partial(_old_row, heading)
+            continue
         model = models.get(heading.table)
+        heading.columns = [layout.RENAMED.get(column, column) for column in heading.columns]
         known = {field.attname: field for field in layout.columns(model)} if model else {}
         if model is None or not known.keys() >= set(heading.columns):
             raise InputError(NEWER, name)
         read = _row_reader(model, [known[column] for column in heading.columns])
+
+
+def _old_row(heading: layout.Heading, line: bytes) -> _OldRow:
+    return _OldRow(
+        heading.table, dict(zip(heading.columns, msgspec.json.decode(line), strict=True))
+    )
 
 
 def _row_reader(model: type[Model], fields: list[Field[Any, Any]]) -> Callable[[bytes], Model]:

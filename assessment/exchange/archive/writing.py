@@ -10,9 +10,9 @@ from django.db.models.functions import Cast
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Batch, Campaign
+from assessment.config.rows import in_groups
 from assessment.exchange import schema
 from assessment.exchange.archive import layout
-from assessment.exchange.rows import in_groups
 from assessment.results.models import Release, ScoreSheet
 from assessment.results.table import UPLOADED
 

@@ -1,26 +1,22 @@
 """Every judgment of every kind, one line of JSON for each, with its entries."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from django.db.models import TextField
-from django.db.models.functions import Cast
+from django.db.models import Q
 
 from assessment.campaigns.models import Campaign, Case
+from assessment.config.rows import in_groups
 from assessment.exchange import assessors
 from assessment.exchange.exporting.tables import target_of
-from assessment.exchange.rows import in_groups
-from assessment.judging.models import Annotation, Assignment, Grade, Kind, Match, Rating
-from assessment.judging.models.assignment import STARTED
-from assessment.judging.tasks import task_for
-from assessment.judging.tasks.base import Entries
+from assessment.judging.models import STARTED, Assignment, Entries, Version
+from assessment.judging.task import TASKS, shared_kinds
 
-_NUMEROUS = (Kind.RATE, Kind.MATCH, Kind.GRADE)
 _COLUMNS = (
     *("pk", "kind", "topic", "case", "summary__peer", "model__peer", "assessor", "purpose"),
     *("status", "archived", "finished_at", "changed_at", "active_seconds", "flag"),
+    *("finished", "draft"),
 )
 
 
@@ -30,7 +26,11 @@ def judgments(campaign: Campaign) -> Iterator[bytes]:
     peers = dict(campaign.peers.values_list("pk", "code"))
     cases = Case.objects.filter(campaign=campaign).select_related("document_set__topic")
     targets = {case.pk: target_of(case) for case in cases}
-    work = campaign.assignments.filter(STARTED).order_by("pk").values_list(*_COLUMNS, named=True)
+    work = (
+        campaign.assignments.filter(STARTED | Q(flag__gt=""))
+        .order_by("pk")
+        .values_list(*_COLUMNS, named=True)
+    )
     encoder = msgspec.json.Encoder()
     for rows in in_groups(work.iterator(2000), 2000):
         entries = _entries(rows)
@@ -57,24 +57,13 @@ def judgments(campaign: Campaign) -> Iterator[bytes]:
 
 
 def _entries(rows: list[Any]) -> dict[int, Entries]:
-    """As each task reads them, but for the numerous kinds in a few queries."""
-    entries: dict[int, Entries] = defaultdict(dict)
-    ids: dict[str, list[int]] = defaultdict(list)
-    for row in rows:
-        ids[row.kind if row.kind in _NUMEROUS else "other"].append(row.pk)
-    ratings = Rating.objects.filter(assignment__in=ids[Kind.RATE] + ids[Kind.GRADE])
-    for pk, metric, value in ratings.values_list("assignment", "metric", "value"):
-        entries[pk][f"answer:{metric}"] = value
-    grades = Grade.objects.filter(assignment__in=ids[Kind.GRADE]).order_by("assignment", "unit")
-    for pk, unit, grade, marked in grades.values_list("assignment", "unit", "grade", "peer_units"):
-        entries[pk][f"unit:{unit}"] = {"grade": grade, "peer_units": marked}
-    matches = Match.objects.filter(annotation__in=ids[Kind.MATCH])
-    unparsed = Cast("contributors", TextField())
-    for pk, uid, comment, spans in matches.values_list("annotation", "uid", "comment", unparsed):
-        entries[pk][f"match:{uid}"] = {"contributors": msgspec.Raw(spans), "comment": comment}
-    empty = Annotation.objects.filter(pk__in=ids[Kind.MATCH], nothing_matches=True)
-    for pk in empty.values_list("pk", flat=True):
-        entries[pk]["nothing"] = True
-    for assignment in Assignment.objects.filter(pk__in=ids["other"]).select_related("case"):
-        entries[assignment.pk] = task_for(assignment.kind).read(assignment)
+    """Of the finished version if there is one, as it stands on today's material."""
+    entries = {row.pk: (row.finished or row.draft or Version()).entries for row in rows}
+    makers = [row.pk for row in rows if row.finished_at and not TASKS[row.kind].shared]
+    for one in Assignment.objects.filter(pk__in=makers).select_related("topic", "summary"):
+        entries[one.pk] = TASKS[one.kind].standing(one.without_draft()).entries
+    for kind in shared_kinds():
+        done = [row for row in rows if row.kind == kind and row.finished]
+        scored = TASKS[kind].as_scored((row.case, row.finished) for row in done)
+        entries |= {row.pk: version.entries for row, version in zip(done, scored, strict=True)}
     return entries

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from assessment.exchange.rows import in_groups
+from assessment.config.rows import in_groups
 from scoring.formats.tables import write_csv
 
 

@@ -6,10 +6,9 @@ from assessment.campaigns import uploads
 from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.protocol_rules import check_protocol
 from assessment.campaigns.setup import check_language
+from assessment.exchange.importing.base import IMPORTERS
 from assessment.exchange.importing.changes import Changes, Options, Outcome
 from assessment.exchange.importing.protocols import describe, settle_protocol
-from assessment.exchange.importing.pyramids import compare_pyramids
-from assessment.exchange.importing.ratings import compare_ratings
 from assessment.exchange.importing.scores import Sheet, compare_scores
 from assessment.exchange.importing.storing import Storing
 from assessment.exchange.importing.summaries import compare_summaries, link_authors
@@ -17,7 +16,7 @@ from assessment.exchange.importing.topics import compare_material
 from assessment.exchange.importing.work import Work
 from assessment.exchange.lease import Progress, check_slug, leased, unheard
 from assessment.judging import queue
-from assessment.planning import planner, staff
+from assessment.planning import planner
 from assessment.results.reference_peers.actions import write_missing
 from assessment.results.refresh import refresh
 from scoring.errors import InputError
@@ -108,9 +107,9 @@ def _compare(
     compare_material(changes, evaluation)
     changes.problems.raise_any()
     work = Work(changes)
-    compare_summaries(changes, evaluation, work)
-    compare_pyramids(changes, evaluation, work)
-    compare_ratings(changes, evaluation, work)
+    compare_summaries(changes, evaluation)
+    for importer in IMPORTERS.values():
+        importer.compare(changes, evaluation, work)
     link_authors(changes)
     sheets = compare_scores(changes, evaluation)
     changes.problems.raise_any()
@@ -127,9 +126,7 @@ def _compare(
 
 def _follow_up(campaign: Campaign) -> None:
     """Open and plan the work that the import makes possible, and start scoring."""
-    queue.open_ready(campaign)
-    assigned = campaign.topics.exclude(assessor=None)
-    if assigned.exists() and staff.taking_part(campaign):
-        planner.plan_soon(campaign, assigned)
+    queue.settle(campaign)
+    planner.follow_up_soon(campaign)
     write_missing(campaign)
     refresh(campaign)

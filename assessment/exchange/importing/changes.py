@@ -10,13 +10,14 @@ from django.db.models import Model
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Case, Peer, Summary, Topic
 from assessment.exchange import assessors
-from assessment.judging.models import Kind, Pyramid
+from assessment.judging.models import Version
+from assessment.judging.task import Aspect
 from scoring.formats.evaluation import Target
 from scoring.formats.report import Problems
-from scoring.pyramid import structure
 
 Row = TypeVar("Row", bound=Model)
 
+EDITED = "Keeps the changes that people have made to imported judgments"
 ARCHIVED = "Passes over whatever belongs to archived topics or peers"
 
 
@@ -58,14 +59,14 @@ class Outcome:
 class Judgment:
     """A finished assignment to be."""
 
-    kind: Kind
+    kind: str
     case: Case
     summary: Summary | None
     assessor: Person
     slot: int = 0
     flag: str = ""
-    ratings: dict[str, float] | None = None
-    annotation: tuple[Pyramid, structure.Annotation] | None = None
+    version: Version | None = None
+    """None for work whose result is kept elsewhere."""
 
 
 class Changes:
@@ -94,18 +95,18 @@ class Changes:
         # Written beforehand, hidden.
         self.new: dict[type[Model], list[Any]] = defaultdict(list)
         self.judgments: list[Judgment] = []
-        self.pyramids: list[tuple[Pyramid, structure.Pyramid]] = []
         # Done by the commit that publishes.
         self.late: dict[type[Model], list[Any]] = defaultdict(list)
         self.late_judgments: list[Judgment] = []
         self.edits: dict[tuple[type[Model], tuple[str, ...]], list[Any]] = defaultdict(list)
-        self.versions: dict[Target, list[Pyramid]] = {}
-        self.current: dict[Target, Pyramid] = {}
+        self.last_steps: list[Callable[[], None]] = []
+        self.altered: dict[Aspect, list[int]] = defaultdict(list)
+        """The ids of the stored summaries and topics that change."""
         self.displaced: list[int] = []
         self.dropped: list[Model] = []
         self.touched: set[Target] = set()
         self.undisturbed: dict[int, int] = {}
-        """Cases that the import must find unchanged, each with `judgments.activity`."""
+        """Cases that the import must find unchanged, each with `work.activity`."""
 
     def stored(self, model: type[Row], **which: Any) -> Iterable[Row]:
         return model._default_manager.filter(**which) if self.exists else ()
@@ -156,6 +157,6 @@ class Changes:
 
     @property
     def empty(self) -> bool:
-        pending = (self.new, self.late, self.edits, self.versions, self.dropped)
+        pending = (self.new, self.late, self.edits, self.last_steps, self.dropped)
         judged = self.judgments or self.late_judgments
         return not (any(pending) or judged) and self.protocol == self.campaign.protocol

@@ -3,47 +3,31 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil, floor
 from typing import TypeVar
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Q
 from django.utils.text import slugify
 from msgspec.structs import replace
 
 from assessment.campaigns.models import Campaign, Case, Summary
 from assessment.campaigns.protocol import PRESETS, STANDARD_QUESTIONS, Protocol, Question
 from assessment.campaigns.protocol_rules import is_built_in
+from assessment.exchange.importing.base import IMPORTERS, Facts
 from assessment.exchange.importing.changes import Changes
 from assessment.exchange.models import Intake
-from assessment.judging.models import Kind, Pyramid, Rating
+from assessment.judging import guard
+from assessment.judging.task import TASKS
+from assessment.protocols.changes import objections
 from assessment.results.table import UPLOADED
 from scoring.formats.evaluation import Evaluation, Target
-from scoring.formats.names import is_nist
 
 Choice = TypeVar("Choice", str, int)
 
 _STANDARD = {question.metric: question for question in STANDARD_QUESTIONS}
 NO_MODELS = "import people's summaries, have assessors write them, or turn these tasks off"
 _USUAL_TOPS = (5, 7, 10, 100)
-
-
-@dataclass
-class Facts:
-    """About the campaign as it will be: what it holds already, with what the files bring."""
-
-    topics: set[str] = field(default_factory=set)
-    labels: set[str] = field(default_factory=set)
-    limits: set[int] = field(default_factory=set)
-    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
-    """The lowest and highest rating, by the name of the question."""
-    model_counts: list[int] = field(default_factory=list)
-    pyramids: bool = False
-
-    def note_rating(self, name: str, value: float) -> None:
-        low, high = self.ranges.get(name, (value, value))
-        self.ranges[name] = min(low, value), max(high, value)
 
 
 @lru_cache(maxsize=256)
@@ -53,7 +37,7 @@ def metric_of(name: str) -> str:
     if not name.isascii() or len(name) > 50 or not metric:
         mark = hashlib.sha256(name.encode()).hexdigest()[:6]
         metric = f"{metric[:40].strip('-') or 'question'}-{mark}"
-    return f"rated-{metric}" if is_built_in(metric, grading=False) else metric
+    return f"rated-{metric}" if is_built_in(metric) else metric
 
 
 def stated_targets(evaluation: Evaluation) -> set[Target]:
@@ -65,6 +49,8 @@ def settle_protocol(changes: Changes, evaluation: Evaluation) -> None:
     campaign, preset = changes.campaign, changes.options.preset
     held = _held(campaign) if changes.exists else Facts()
     facts = _with_files(held, evaluation)
+    for importer in IMPORTERS.values():
+        importer.note(facts, campaign if changes.exists else None, evaluation)
     changes.protocol_is_implied = _is_still_implied(campaign) if changes.exists else not preset
     if changes.protocol_is_implied:
         base = _implied(facts, {q.metric: q.title for q in campaign.protocol.questions})
@@ -81,17 +67,21 @@ def settle_protocol(changes: Changes, evaluation: Evaluation) -> None:
         base,
         sets=tuple(sorted(labels) if list(base.sets) == sorted(base.sets) else labels),
         word_limits=tuple(sorted(_gain(base.word_limits, facts.limits, held.limits))),
-        pyramids=base.pyramids or facts.pyramids,
+        settings=dict.fromkeys(facts.settings, True) | base.settings,
         questions=tuple(questions.values()),
     )
-    needs_models = changes.protocol.pyramids or changes.protocol.grading
-    if needs_models and evaluation.summaries and not (facts.model_counts or base.write_models):
-        changes.note("Pyramids and grading wait for models, which the campaign lacks", NO_MODELS)
+    tasks = [task for task in TASKS.values() if task.is_on(changes.protocol)]
+    has_models = facts.model_counts or any(task.writes for task in tasks)
+    if any(task.uses_models for task in tasks) and evaluation.summaries and not has_models:
+        changes.note("Some tasks wait for models, which the campaign lacks", NO_MODELS)
     if "" in held.labels and "" not in changes.protocol.sets:
         changes.problems.add(
             "This campaign's topics have one document set, without a label, but the files have "
             f"the sets {', '.join(changes.protocol.sets)}. Import them into a campaign of their own"
         )
+    elif changes.exists:
+        for cause in objections(campaign, changes.protocol, from_files=True):
+            changes.problems.add(f"the files need another protocol. {cause.rstrip('.')}")
 
 
 def _gain(planned: tuple[Choice, ...], found: set[Choice], in_use: set[Choice]) -> list[Choice]:
@@ -104,7 +94,7 @@ def _gain(planned: tuple[Choice, ...], found: set[Choice], in_use: set[Choice]) 
 
 def _is_still_implied(campaign: Campaign) -> bool:
     implied = Intake.objects.filter(campaign=campaign).values_list("implied_protocol", flat=True)
-    own_work = campaign.assignments.filter(Q(batch=None) | Q(revision__gt=0))
+    own_work = campaign.assignments.filter(Q(batch=None) | guard.MADE_HERE)
     return implied.first() == campaign.protocol_data and not own_work.exists()
 
 
@@ -117,7 +107,7 @@ def _held(campaign: Campaign) -> Facts:
     )
     with_documents = cases.filter(document_set__documents__isnull=False)
     models = summaries.filter(peer__campaign=campaign, is_model=True).values("case")
-    facts = Facts(
+    return Facts(
         topics=set(campaign.topics.values_list("code", flat=True)),
         labels={
             label
@@ -126,47 +116,23 @@ def _held(campaign: Campaign) -> Facts:
         },
         limits=set(used.exclude(words=0).values_list("words", flat=True).distinct()),
         model_counts=list(models.annotate(count=Count("pk")).values_list("count", flat=True)),
-        pyramids=Pyramid.objects.filter(case__campaign=campaign).exists(),
     )
-    # A flagged rating may be off its scale.
-    rated = Rating.objects.filter(
-        assignment__in=campaign.assignments.filter(kind=Kind.RATE, flag="")
-    )
-    ranges = rated.values_list("metric").annotate(Min("value"), Max("value"))
-    asked = {question.metric for question in campaign.protocol.questions}
-    facts.ranges = {metric: (low, high) for metric, low, high in ranges if metric in asked}
-    return facts
 
 
 def _with_files(held: Facts, evaluation: Evaluation) -> Facts:
     targets = stated_targets(evaluation)
     models = Counter(summary.target for summary in evaluation.summaries if summary.is_model)
-    facts = Facts(
+    return Facts(
         topics=held.topics | {t.id for t in evaluation.topics} | {t.topic for t in targets},
         labels=held.labels | {s.label for s in evaluation.sets} | {t.set for t in targets},
         limits=held.limits | {target.words for target in targets if target.words},
-        ranges=dict(held.ranges),
         model_counts=[*held.model_counts, *models.values()],
-        pyramids=held.pyramids or bool(evaluation.pyramids),
     )
-    for rating in evaluation.ratings:
-        below_nists_scale = rating.from_nist and rating.value < 1
-        facts.note_rating(rating.metric, 1 if below_nists_scale else rating.value)
-    return facts
 
 
 def _implied(facts: Facts, titles: dict[str, str]) -> Protocol:
     """The nearest preset, without any limit, set or question that the files speak against."""
-    from_nist = bool(facts.topics) and all(map(is_nist, facts.topics))
-    duc2001 = PRESETS["duc2001"].protocol
-    has_short_ids = from_nist and all(len(topic) <= len("D061") for topic in facts.topics)
-    if has_short_ids and not facts.pyramids:
-        base = duc2001
-    elif facts.pyramids or (from_nist and facts.model_counts):
-        base = PRESETS["tac2008" if facts.labels - {""} else "duc2005"].protocol
-    else:
-        base = PRESETS["ratings"].protocol
-    is_2001 = base is duc2001 and facts.limits <= set(duc2001.word_limits)
+    base = next(filter(None, (importer.nearest(facts) for importer in IMPORTERS.values())))
     ranges: dict[str, list[float]] = {}
     for name, ends in facts.ranges.items():
         ranges.setdefault(metric_of(name), []).extend(ends)
@@ -176,17 +142,8 @@ def _implied(facts: Facts, titles: dict[str, str]) -> Protocol:
         *sorted(ranges - _STANDARD.keys()),
     ]
     found = [_fitted(_question(names[m]), min(ranges[m]), max(ranges[m])) for m in order]
-    counts = Counter(facts.model_counts).most_common(1)
-    return replace(
-        base,
-        sets=tuple(sorted(facts.labels - {""})) or ("",),
-        word_limits=base.word_limits if is_2001 else tuple(sorted(facts.limits)) or (0,),
-        questions=tuple(replace(q, title=titles.get(q.metric, q.title)) for q in found)
-        or base.questions,
-        models_per_set=min(counts[0][0], 100)
-        if counts and not base.grading
-        else base.models_per_set,
-    )
+    questions = tuple(replace(q, title=titles.get(q.metric, q.title)) for q in found)
+    return replace(base, questions=questions or base.questions)
 
 
 def _question(name: str) -> Question:
@@ -219,10 +176,7 @@ def _aspects(protocol: Protocol) -> Iterator[str]:
     )
     limits = protocol.word_limits
     yield f"a limit of {_listed(limits)} words" if any(limits) else "no word limit"
-    if protocol.pyramids:
-        yield f"pyramids of {protocol.models_per_set} models"
-    if protocol.grading:
-        yield "coverage grading"
+    yield from filter(None, (importer.aspect(protocol) for importer in IMPORTERS.values()))
     for question in protocol.questions:
         yield f"the question {question.metric}, from {question.low} to {question.high}"
 

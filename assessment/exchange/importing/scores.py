@@ -41,7 +41,7 @@ class Sheet:
 
 def outside_name(metric: str, protocol: Protocol) -> str:
     asked = (question.metric for question in (*STANDARD_QUESTIONS, *protocol.questions))
-    is_taken = is_built_in(metric, protocol.grading) or metric in asked
+    is_taken = is_built_in(metric, protocol) or metric in asked
     return f"outside-{metric}" if is_taken else metric
 
 

@@ -4,24 +4,36 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-import msgspec
 from django.db.models import Model
 from django.utils import timezone
 
 from assessment.accounts.models import Person
-from assessment.campaigns.models import Batch, Campaign, Case, Membership, Role, Staged
-from assessment.campaigns.setup import lock_campaign
-from assessment.exchange import rows, schema
+from assessment.campaigns.locks import lock_campaign
+from assessment.campaigns.models import (
+    Batch,
+    Campaign,
+    Case,
+    Membership,
+    Role,
+    Staged,
+    Summary,
+    Topic,
+)
+from assessment.config import rows
+from assessment.exchange import schema
 from assessment.exchange.importing.changes import Changes, Judgment
 from assessment.exchange.importing.scores import Sheet
 from assessment.exchange.importing.work import activity
 from assessment.exchange.lease import STAGED_SCORES, Lease, Progress
-from assessment.judging.models import SCU, Annotation, Assignment, Match, Pyramid, Rating, Status
+from assessment.judging import guard
+from assessment.judging.assignments import new_assignment
+from assessment.judging.models import Assignment, Status, Version
+from assessment.judging.task import TASKS, Aspect
 from assessment.planning.moving import withdraw
+from assessment.protocols.changes import adopt, objections
 from assessment.results.models import ScoreSheet
 from assessment.results.table import UPLOADED
-from scoring.errors import InputError
-from scoring.pyramid.structure import UNMATCHED
+from scoring.errors import InputError, Problem
 
 CHANGED_MEANWHILE = "{} while the files were being imported, so nothing was. Import them again."
 
@@ -42,12 +54,6 @@ class Storing:
         for model in schema.campaign_models():
             for group in self._counted(changes.new[model]):
                 lease.insert(map(self._in_batch, group))
-        lease.insert(self._in_batch(row) for row, _ in changes.pyramids)
-        lease.insert(
-            SCU(pyramid=row, **msgspec.to_builtins(scu))
-            for row, pyramid in changes.pyramids
-            for scu in pyramid.scus
-        )
         for judgments in self._counted(changes.judgments):
             self._write_judgments(judgments)
         for sheets in self._counted(self.sheets, 20):
@@ -58,6 +64,7 @@ class Storing:
         with self.lease.step():
             self._check_undisturbed()
             also()
+            self._pass_guards()
             for ids in rows.in_groups(changes.displaced, 10_000):
                 withdraw(campaign, Assignment.objects.filter(pk__in=ids))
             for row in changes.dropped:
@@ -67,7 +74,8 @@ class Storing:
             for late in changes.late.values():
                 self.lease.insert(late)
             self._write_judgments(changes.late_judgments)
-            self._number_versions()
+            for step in changes.last_steps:
+                step()
             self._swap_sheets()
             Membership.objects.bulk_create(
                 Membership(campaign=campaign, person=person, role=Role.ASSESSOR, code=code)
@@ -75,8 +83,6 @@ class Storing:
             )
             for ids in rows.in_groups(self.touched):
                 Case.touch(pk__in=ids)
-            if changes.protocol != campaign.protocol:
-                Case.touch(campaign=campaign)
             campaign.protocol, campaign.published = changes.protocol, True
             new_fields = [] if changes.exists else ["name", "language"]
             campaign.save(update_fields=["protocol_data", "published", *new_fields])
@@ -97,34 +103,13 @@ class Storing:
 
     def _write_judgments(self, judgments: list[Judgment]) -> None:
         now = timezone.now()
-        written = [(self._assignment(judgment, now), judgment) for judgment in judgments]
-        self.lease.insert(assignment for assignment, _ in written)
-        self.lease.insert(
-            Rating(assignment_id=assignment.pk, metric=metric, value=value)
-            for assignment, judgment in written
-            for metric, value in (judgment.ratings or {}).items()
-        )
-        annotated = [(row.pk, *each.annotation) for row, each in written if each.annotation]
-        self.lease.insert(
-            Annotation(
-                assignment_id=pk,
-                pyramid=pyramid,
-                text=annotation.text,
-                nothing_matches=all(match.uid == UNMATCHED for match in annotation.matches),
-            )
-            for pk, pyramid, annotation in annotated
-        )
-        self.lease.insert(
-            Match(annotation_id=pk, **msgspec.to_builtins(match))
-            for pk, _, annotation in annotated
-            for match in annotation.matches
-        )
+        self.lease.insert([self._assignment(judgment, now) for judgment in judgments])
 
     def _assignment(self, judgment: Judgment, now: datetime) -> Assignment:
         case = judgment.case
         case.campaign_id = self.changes.campaign.pk
         case.document_set.topic_id = case.document_set.topic_id or case.document_set.topic.pk
-        return Assignment.of(
+        return new_assignment(
             judgment.kind,
             case,
             judgment.summary.pk if judgment.summary else None,
@@ -134,6 +119,10 @@ class Storing:
             flag=judgment.flag,
             status=Status.DONE,
             finished_at=now,
+            finished=judgment.version,
+            unasked=TASKS[judgment.kind].unanswered(
+                self.changes.protocol, judgment.version or Version()
+            ),
         )
 
     def _check_undisturbed(self) -> None:
@@ -145,18 +134,17 @@ class Storing:
             if activity(list(expected)) != expected:
                 raise InputError(CHANGED_MEANWHILE.format("Someone judged what was to be replaced"))
 
-    def _number_versions(self) -> None:
-        for target, versions in self.changes.versions.items():
-            current = self.changes.current[target]
-            # The current one steps aside first, as it may be the only one that moves.
-            stored = [row for row in versions if row.state == Pyramid.State.CURRENT]
-            Pyramid.with_staged.filter(pk__in=[row.pk for row in stored]).update(
-                state=Pyramid.State.EARLIER, version=0
-            )
-            for number, row in enumerate(versions, 1):
-                state = Pyramid.State.EARLIER if row in stored else row.state
-                state = Pyramid.State.CURRENT if row is current else state
-                Pyramid.with_staged.filter(pk=row.pk).update(version=number, state=state)
+    def _pass_guards(self) -> None:
+        """They were asked for the preview; now they are asked under the lock."""
+        changes = self.changes
+        for aspect, ids in changes.altered.items():
+            model: Any = Topic if aspect == Aspect.DOCUMENTS else Summary
+            for some in rows.in_groups(set(ids)):
+                guard.permit(aspect, model.objects.filter(pk__in=some), guard.MADE_HERE)
+        if changes.exists:
+            if causes := objections(changes.campaign, changes.protocol, from_files=True):
+                raise InputError(map(Problem, causes))
+            adopt(changes.campaign, changes.protocol, {})
 
     def _swap_sheets(self) -> None:
         staged = ScoreSheet.objects.filter(

@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 
-from django.db.models import Q
-
 from assessment.campaigns.models import Peer, Summary
 from assessment.exchange.importing.changes import ARCHIVED, Changes
 from assessment.exchange.importing.topics import check_spellings
-from assessment.exchange.importing.work import Work
-from assessment.judging.models import Assignment
-from assessment.judging.models.assignment import STARTED
+from assessment.judging import guard
+from assessment.judging.models import STARTED
+from assessment.judging.task import Aspect
 from scoring.formats import evaluation as plain
 from scoring.formats.evaluation import Evaluation, Origin, Target
 from scoring.formats.names import is_nist_human
@@ -18,7 +16,7 @@ from scoring.text import cut_to_words, packed, word_count
 _TEXT_FIELDS = ("submitted_text", "text", "origin", "is_model")
 
 
-def compare_summaries(changes: Changes, evaluation: Evaluation, work: Work) -> None:
+def compare_summaries(changes: Changes, evaluation: Evaluation) -> None:
     kinds = {score.peer: score.kind for score in evaluation.scores}
     kinds |= {summary.peer: summary.kind for summary in evaluation.summaries}
     _peers(changes, dict(kinds))
@@ -28,7 +26,7 @@ def compare_summaries(changes: Changes, evaluation: Evaluation, work: Work) -> N
             by_target[changes.targets[summary.target]].append(summary)
     for target, summaries in by_target.items():
         changes.pulse()
-        _of_case(changes, target, summaries, work)
+        _of_case(changes, target, summaries)
 
 
 def link_authors(changes: Changes) -> None:
@@ -58,7 +56,7 @@ def _peers(changes: Changes, kinds: dict[str, str]) -> None:
     changes.peers = {code: row for code, row in rows.items() if not row.archived}
 
 
-def _of_case(changes: Changes, target: Target, summaries: list[plain.Summary], work: Work) -> None:
+def _of_case(changes: Changes, target: Target, summaries: list[plain.Summary]) -> None:
     case = changes.cases[target]
     held = {row.peer_id: row for row in case.summaries.all()} if case.pk else {}
     for summary in summaries:
@@ -70,15 +68,13 @@ def _of_case(changes: Changes, target: Target, summaries: list[plain.Summary], w
             row = changes.add(Summary(case=case, peer=peer))
             _take_text(changes, row, summary, target)
         elif summary.text is not None and (
-            row.text is None or _replaces(changes, row, summary, target, work)
+            row.text is None or _replaces(changes, row, summary, target)
         ):
             _take_text(changes, row, summary, target)
         else:
             # Only its id is needed from here on, and a large campaign's texts fill the memory.
             row.submitted_text = row.text = ""
         changes.summaries[target, peer.code] = row
-    if changes.protocol.grading and changes.protocol.models_per_set == 1:
-        _keep_selectors_model(changes, target, summaries, list(held.values()), work)
 
 
 def _take_text(changes: Changes, row: Summary, summary: plain.Summary, target: Target) -> None:
@@ -115,9 +111,7 @@ def _correct_kind(changes: Changes, peer: Peer, kind: str) -> None:
     changes.edit(peer, kind=kind)
 
 
-def _replaces(
-    changes: Changes, row: Summary, summary: plain.Summary, target: Target, work: Work
-) -> bool:
+def _replaces(changes: Changes, row: Summary, summary: plain.Summary, target: Target) -> bool:
     """Whether a text from the files takes the place of the one in the campaign."""
     text, peer = summary.text or "", changes.peers[summary.peer]
     is_better_copy = summary.origin > row.origin
@@ -127,10 +121,8 @@ def _replaces(
     if not is_better_copy and (is_same or summary.origin < max(row.origin, Origin.OWN_FILE)):
         return False
     # Judgments that were imported were made on NIST's best copy, whichever copy came first.
-    judging = Assignment.objects.filter(Q(revision__gt=0) if is_better_copy else STARTED)
-    in_use = judging.filter(case=row.case_id) if row.is_model else judging.filter(summary=row)
-    name = f"{peer} on {target.set_name}"
-    if in_use.exists():
+    judged, name = guard.MADE_HERE if is_better_copy else STARTED, f"{peer} on {target.set_name}"
+    if guard.objection(Aspect.TEXT, Summary.objects.filter(pk=row.pk), judged):
         if not is_same:
             changes.problems.add(
                 f"the summary of peer {peer} for {target} differs from the one in the campaign, "
@@ -142,25 +134,5 @@ def _replaces(
         return False
     if not is_same:
         changes.note("Replaces the campaign's different text of", name)
-    work.require_undisturbed(changes.cases[target])
+    changes.altered[Aspect.TEXT].append(row.pk)
     return True
-
-
-def _keep_selectors_model(
-    changes: Changes, target: Target, brought: list[plain.Summary], held: list[Summary], work: Work
-) -> None:
-    """DUC 2001's other humans are peers, also when they come before or after the model."""
-    selector = changes.peers.get(changes.topics[target.topic].selector)
-    rows = [changes.summaries[target, summary.peer] for summary in brought]
-    new = [row for row in rows if row.pk is None and row.is_model]
-    if selector is None or not new:
-        return
-    if any(row.peer is selector for row in new):
-        others = [row for row in held if row.is_model and row.batch_id]
-        if others and not work.has_begun(changes.cases[target]):
-            for row in others:
-                changes.edit(row, is_model=False)
-    elif not any(row.peer_id == selector.pk and row.is_model for row in held):
-        return
-    for row in new:
-        row.is_model = row.peer is selector

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from datetime import UTC
 
 from assessment.campaigns.models import Case, Document, DocumentSet, Topic
+from assessment.config.rows import in_groups
 from assessment.exchange.importing.changes import ARCHIVED, Changes
 from assessment.exchange.importing.protocols import stated_targets
-from assessment.exchange.rows import in_groups
+from assessment.judging.task import Aspect
 from scoring.formats import evaluation as plain
 from scoring.formats.evaluation import Evaluation, Target
 from scoring.formats.names import SetName, Spellings
@@ -137,6 +138,8 @@ def _documents(changes: Changes, evaluation: Evaluation, sets: Sets) -> None:
                 date = document.date and document.date.replace(tzinfo=UTC)
                 changes.edit(row, headline=document.headline, date=date, text=document.text)
                 changes.added["documents"] += 1
+                if row.pk:
+                    changes.altered[Aspect.DOCUMENTS] += row.sets.values_list("topic", flat=True)
             elif document and packed(document.text) != packed(row.text):
                 changes.note("Keeps the campaign's own, different text of documents", code)
 
@@ -151,3 +154,5 @@ def _documents(changes: Changes, evaluation: Evaluation, sets: Sets) -> None:
                 member = SetMember(documentset=sets[name], document=row)
                 # A link has no batch of its own, so it is hidden only along with its set.
                 (changes.late if sets[name].pk else changes.new)[SetMember].append(member)
+                if sets[name].pk:
+                    changes.altered[Aspect.DOCUMENTS].append(sets[name].topic_id)

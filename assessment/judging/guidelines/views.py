@@ -13,17 +13,18 @@ from rest_framework.response import Response
 
 from assessment.campaigns.access import Access, CampaignEndpoint, campaign_page
 from assessment.campaigns.models import Role
+from assessment.config.edit_forms import EditForm
 from assessment.judging.guidelines import texts as guidelines
-from assessment.judging.models import Kind
+from assessment.judging.task import TASKS, task_choices
 from assessment.judging.workspace.api import JUDGES
 
 
-class GuidelinesForm(forms.Form):
+class GuidelinesForm(EditForm):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        for kind in Kind:
-            self.fields[kind.value] = forms.CharField(
-                label=kind.label,
+        for kind, task in TASKS.items():
+            self.fields[kind] = forms.CharField(
+                label=task.title,
                 required=False,
                 max_length=guidelines.MAX_LENGTH,
                 widget=forms.Textarea({"rows": 9, "dir": "auto"}),
@@ -32,7 +33,7 @@ class GuidelinesForm(forms.Form):
 
 @campaign_page(Role.ORGANIZER)
 def edit(request: HttpRequest, access: Access) -> HttpResponse:
-    texts = {kind.value: guidelines.text_for(access.campaign, kind) for kind in Kind}
+    texts = {kind: guidelines.text_for(access.campaign, kind) for kind in TASKS}
     form = GuidelinesForm(request.POST or None, initial=texts)
     if form.is_valid():
         for kind in form.cleaned_data.keys() & request.POST.keys():
@@ -43,7 +44,7 @@ def edit(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 class GuidelineSerializer(serializers.Serializer[Any]):
-    kind = serializers.ChoiceField(Kind.choices)
+    kind = serializers.ChoiceField(task_choices())
     title = serializers.CharField(read_only=True)
     text = serializers.CharField(allow_blank=True, help_text="Empty brings the default back.")
 

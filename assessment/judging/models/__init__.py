@@ -1,26 +1,32 @@
-from assessment.judging.models.assignment import Assignment, Change, Kind, Purpose, Status
-from assessment.judging.models.assistance import Source, SuggestionTally
-from assessment.judging.models.judgments import Draft, Grade, ModelUnit, Rating, Review
-from assessment.judging.models.oversight import Plan, QualityReport
-from assessment.judging.models.pyramids import SCU, Annotation, Match, Pyramid
+from assessment.judging.models.assignment import (
+    STARTED,
+    Assignment,
+    Assignments,
+    Purpose,
+    Rival,
+    Status,
+    lasting_assignments,
+    live_assignments,
+)
+from assessment.judging.models.history import Change, LateWork
+from assessment.judging.models.plans import Plan, QualityReport
+from assessment.judging.models.suggestions import SuggestionTally
+from assessment.judging.models.version import Entries, Version
 
 __all__ = [
-    "SCU",
-    "Annotation",
+    "STARTED",
     "Assignment",
+    "Assignments",
     "Change",
-    "Draft",
-    "Grade",
-    "Kind",
-    "Match",
-    "ModelUnit",
+    "Entries",
+    "LateWork",
     "Plan",
     "Purpose",
-    "Pyramid",
     "QualityReport",
-    "Rating",
-    "Review",
-    "Source",
+    "Rival",
     "Status",
     "SuggestionTally",
+    "Version",
+    "lasting_assignments",
+    "live_assignments",
 ]

@@ -1,36 +1,28 @@
-"""One person's piece of work, of any kind, and its history."""
+"""One person's piece of work, of any kind."""
 
-import secrets
+import copy
 import uuid
-from typing import Any, Self
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Case, Staged, Summary, Topic
-
-
-class Kind(models.TextChoices):
-    """In the order in which a case is worked through."""
-
-    TOPIC = "topic", "Develop a topic"
-    WRITE = "write", "Write a model summary"
-    PYRAMID = "pyramid", "Build a pyramid"
-    REVIEW = "review", "Review a pyramid"
-    MATCH = "match", "Match a peer"
-    SEGMENT = "segment", "Segment a model"
-    GRADE = "grade", "Grade a peer"
-    RATE = "rate", "Rate a summary"
+from assessment.judging.models.version import VersionField
 
 
 class Status(models.TextChoices):
+    """Whether work is owed. A finished version counts whatever the status."""
+
     WAITING = "waiting"
     OPEN = "open"
     DONE = "done"
 
 
 class Purpose(models.TextChoices):
+    """Whoever reads assignments names the purposes that they want, so a new one is left out."""
+
     REGULAR = "regular"
     # Shown to its assessor like any other item; measures consistency and counts in no score.
     REPEAT = "repeat"
@@ -38,7 +30,7 @@ class Purpose(models.TextChoices):
     ADJUDICATION = "adjudication"
 
 
-_HIDING = ("archived", "batch")
+_HIDING = ("purpose", "archived", "batch")
 _PACE = ("revision", "active_seconds", "created_at", "changed_at", "finished_at")
 
 
@@ -46,12 +38,12 @@ class Assignment(Staged):
     # The only id that an assessor sees: the row's own would betray the order of the peers.
     token = models.UUIDField(default=uuid.uuid4, unique=True)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="assignments")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20)
     topic = models.ForeignKey(Topic, models.RESTRICT, related_name="assignments")
     case = models.ForeignKey(
         Case, models.RESTRICT, null=True, related_name="assignments", db_index=False
     )
-    # The summary that is matched, rated, graded or segmented, and the model it is graded against.
+    # The summary that is judged, and a model that it is judged against.
     summary = models.ForeignKey(
         Summary, models.RESTRICT, null=True, related_name="assignments", db_index=False
     )
@@ -62,6 +54,11 @@ class Assignment(Staged):
     purpose = models.CharField(max_length=20, choices=Purpose, default=Purpose.REGULAR)
     # Null while it waits in the common queue.
     assessor = models.ForeignKey(Person, models.PROTECT, null=True, related_name="assignments")
+    # While it is on loan from the common queue, and who last handed it back.
+    taken_at = models.DateTimeField(null=True)
+    passed_by = models.ForeignKey(
+        Person, models.SET_NULL, null=True, related_name="+", db_index=False
+    )
     position = models.CharField(max_length=40)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     revision = models.PositiveIntegerField(default=0)
@@ -74,8 +71,13 @@ class Assignment(Staged):
     # Whether it was archived with its topic or peer, and so comes back with them.
     archived_with_material = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    # When a person last worked on it here; a flag is not work.
     changed_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
+    # The keys of the task's parts that it was not asked, with spaces between them.
+    unasked = models.TextField(blank=True)
+    finished = VersionField(null=True)
+    draft = VersionField(null=True)
 
     class Meta:
         constraints = [
@@ -101,72 +103,65 @@ class Assignment(Staged):
                 fields=["campaign", "assessor", "status", "kind", *_HIDING, *_PACE],
                 name="work_by_assessor",
             ),
-            models.Index(fields=["summary", "kind", "purpose", *_HIDING], name="work_on_summary"),
+            models.Index(fields=["summary", "kind", *_HIDING], name="work_on_summary"),
             models.Index(fields=["case", "kind"], name="work_on_case"),
             models.Index(
                 fields=["campaign", "flag_resolved"], condition=Q(flag__gt=""), name="flagged_work"
             ),
+            models.Index(
+                fields=["campaign", "kind"], condition=Q(unasked__gt=""), name="partial_work"
+            ),
+            models.Index(
+                fields=["campaign", "taken_at"],
+                condition=Q(taken_at__isnull=False),
+                name="work_on_loan",
+            ),
         ]
 
-    @classmethod
-    def of(
-        cls,
-        kind: Kind,
-        subject: Topic | Case,
-        summary_id: int | None = None,
-        model_id: int | None = None,
-        **fields: Any,
-    ) -> Self:
-        """An unsaved assignment, at a random place among those of its case and kind."""
-        if isinstance(subject, Topic):
-            case, topic_id, place = None, subject.pk, (0, 0)
-        else:
-            case, topic_id = subject, subject.document_set.topic_id
-            place = (subject.document_set.position, subject.words)
-        return cls(
-            campaign_id=subject.campaign_id,
-            kind=kind,
-            topic_id=topic_id,
-            case=case,
-            summary_id=summary_id,
-            model_id=model_id,
-            item=f"{kind}:{subject.pk}:{summary_id or ''}:{model_id or ''}",
-            position=f"{topic_id:010}{place[0]:03}{place[1]:06}"
-            f"{Kind.values.index(kind):02}{secrets.randbelow(10**9):09}",
-            **fields,
-        )
+    @property
+    def title(self) -> str:
+        from assessment.judging.task import TASKS
+
+        return TASKS[self.kind].title
+
+    @property
+    def shown(self) -> list[int]:
+        """The ids of all the summaries that it shows."""
+        return [int(pk) for pk in self.item.split(":")[2:] if pk]
+
+    @property
+    def state(self) -> str:
+        """The status as its assessor sees it, to whom a revision in hand is open."""
+        return Status.OPEN if self.draft and self.status == Status.DONE else self.status
+
+    def without_draft(self) -> Self:
+        """As other people see it."""
+        other = copy.copy(self)
+        other.draft = None
+        return other
 
     @property
     def started(self) -> bool:
-        """Whether it holds work. Imported judgments are done without having a history."""
-        return self.revision > 0 or self.finished_at is not None
+        """As `STARTED`, for a row in hand."""
+        return self.draft is not None or self.finished_at is not None
 
 
-STARTED = Q(revision__gt=0) | Q(finished_at__isnull=False)
+class Rival(models.Model):
+    """A further summary that an assignment shows beside its own."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="rivals")
+    summary = models.ForeignKey(Summary, models.RESTRICT, related_name="+")
 
 
-class Change(models.Model):
-    """One step in an assignment's history. Rows are only ever added."""
+Assignments = models.QuerySet[Assignment]
+STARTED = Q(draft__isnull=False) | Q(finished_at__isnull=False)
+"""Holds work. A flag is none, and neither is an answer that was taken back."""
 
-    assignment = models.ForeignKey(
-        Assignment, models.RESTRICT, related_name="changes", db_index=False
-    )
-    # Made by the client, so that a change sent twice applies once.
-    key = models.UUIDField(default=uuid.uuid4)
-    revision = models.PositiveIntegerField()
-    person = models.ForeignKey(Person, models.PROTECT, related_name="+")
-    # The entries that changed; null stands for an absent entry.
-    before = models.JSONField()
-    after = models.JSONField()
-    status = models.CharField(max_length=10, choices=Status)
-    # Why, where it was not the assessor's own edit.
-    note = models.CharField(max_length=200, blank=True)
-    # The suggestions that were in view for each decision in it.
-    shown = models.JSONField(default=list)
-    created_at = models.DateTimeField(auto_now_add=True)
 
-    class Meta:
-        constraints = [
-            models.UniqueConstraint("assignment", "revision", name="revision_used_once"),
-            models.UniqueConstraint("assignment", "key", name="change_applied_once"),
-        ]
+def live_assignments() -> Assignments:
+    return Assignment.objects.filter(archived=False)
+
+
+def lasting_assignments() -> Assignments:
+    """Also those that would come back with their topic or peer."""
+    return Assignment.objects.filter(Q(archived=False) | Q(archived_with_material=True))

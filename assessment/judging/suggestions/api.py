@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 
 from assessment.config.api import QuickJSON
 from assessment.judging import saving
-from assessment.judging.suggestions.offers import suggest
+from assessment.judging.suggestions.helpers import HELPERS
 from assessment.judging.workspace.api import assignment_for
 from scoring.errors import InputError
 from scoring.pyramid.structure import Part
@@ -28,32 +28,8 @@ class SuggestionWishSerializer(serializers.Serializer[Any]):
     selection = serializers.ListField(child=SelectedPartSerializer(), default=list, max_length=100)
 
 
-class SuggestionsSerializer(serializers.Serializer[Any]):
-    version = serializers.IntegerField(required=False, help_text="Matching: the pyramid's.")
-    sentences = serializers.ListField(
-        child=serializers.DictField(),
-        required=False,
-        help_text="Matching: each one's proposals, other candidates and your earlier decision.",
-    )
-    expected = serializers.ListField(
-        child=serializers.DictField(),
-        required=False,
-        help_text="Matching: the SCUs to ask about at finishing, unless they are decided on.",
-    )
-    likely = serializers.ListField(
-        child=serializers.IntegerField(), required=False, help_text="SCUs for the selection."
-    )
-    similar = SelectedPartSerializer(many=True, required=False, help_text="In the other models.")
-    duplicates = serializers.ListField(
-        child=serializers.ListField(child=serializers.IntegerField()),
-        required=False,
-        help_text="Pyramid building: pairs of SCUs that may be one.",
-    )
-    units = serializers.ListField(
-        child=serializers.ListField(child=serializers.IntegerField()),
-        required=False,
-        help_text="Grading: for each model unit, the likely peer units.",
-    )
+_FIELDS = {name: field for helper in HELPERS.values() for name, field in helper.fields.items()}
+SuggestionsSerializer = type("SuggestionsSerializer", (serializers.Serializer,), _FIELDS)
 
 
 class Suggestions(APIView):
@@ -64,7 +40,7 @@ class Suggestions(APIView):
     def post(self, request: Request, token: UUID) -> Response:
         """Help with your assignment, or with a selection in it. The judgment does not change.
 
-        An unfinished match that gets your earlier decisions is from then on `prefilled`.
+        Unfinished work that gets your earlier decisions is from then on `prefilled`.
         """
         assignment = assignment_for(request, token, editing=True)
         if not assignment.campaign.protocol.suggestions:
@@ -72,4 +48,7 @@ class Suggestions(APIView):
         if reason := saving.why_locked(assignment):
             raise InputError(reason)
         selection = self.wish.run_validation(request.data)["selection"]
-        return Response(suggest(assignment, [Part(**part) for part in selection]))
+        if assignment.kind not in HELPERS:
+            raise InputError("There are no suggestions for this kind of task.")
+        parts = tuple(Part(**part) for part in selection)
+        return Response(HELPERS[assignment.kind].suggest(assignment, parts))

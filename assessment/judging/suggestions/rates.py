@@ -13,18 +13,8 @@ from assessment.campaigns.access import Access
 from assessment.campaigns.api.common import Listing
 from assessment.campaigns.models import Campaign
 from assessment.campaigns.views.common import organizers_page, page_of, show
-from assessment.judging.models import Source, SuggestionTally
-
-MEANINGS = {
-    Source.EARLIER: "SCUs that the assessor gave the same sentence in another summary.",
-    Source.PROPOSED: "SCUs that the matcher proposed, with their words.",
-    Source.LIKELY: "Lists in view when an SCU was marked by hand; accepted if it was on the list.",
-    Source.CHECK: "SCUs asked about at finishing; accepted if then changed in that summary.",
-    Source.BELONGS: "Lists of SCUs for a selection in a model; accepted if it joined one of them.",
-    Source.SIMILAR: "Passages of other models, offered as further contributors.",
-    Source.DUPLICATE: "Pairs of SCUs that might be one; accepted if merged.",
-    Source.UNITS: "Peer units hinted for a model unit; accepted if marked.",
-}
+from assessment.judging.models import SuggestionTally
+from assessment.judging.suggestions.helpers import SOURCES
 
 
 def _tallies(campaign: Campaign) -> QuerySet[SuggestionTally]:
@@ -38,7 +28,7 @@ def page(request: HttpRequest, access: Access) -> HttpResponse:
     tallies = _tallies(access.campaign)
     sums = tallies.order_by().values_list("source").annotate(Sum("offered"), Sum("taken"))
     totals = {source: {"offered": offered, "taken": taken} for source, offered, taken in sums}
-    sources = [source for source in Source if source in totals]
+    sources = [source for source in SOURCES if source in totals]
     people = tallies.order_by("assessor__name", "assessor").values_list(
         "assessor", "assessor__name"
     )
@@ -52,7 +42,7 @@ def page(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         "workspace/suggestion_use.html",
         "quality",
-        kinds=[totals[s] | {"title": s.label, "meaning": MEANINGS[s]} for s in sources],
+        kinds=[totals[s] | SOURCES[s]._asdict() for s in sources],
         page=listed,
         rows=[(name, [cells.get((pk, source)) for source in sources]) for pk, name in listed],
     )
@@ -61,7 +51,7 @@ def page(request: HttpRequest, access: Access) -> HttpResponse:
 class SuggestionUseSerializer(serializers.Serializer[Any]):
     assessor = serializers.IntegerField(source="assessor_id")
     name = serializers.CharField()
-    source = serializers.ChoiceField(Source.choices)  # type: ignore[assignment]
+    source = serializers.ChoiceField([(name, it.title) for name, it in SOURCES.items()])  # type: ignore[assignment]
     offered = serializers.IntegerField()
     taken = serializers.IntegerField()
     rate = serializers.SerializerMethodField()

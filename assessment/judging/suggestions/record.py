@@ -10,23 +10,23 @@ from django.db.models.functions import Cast
 
 from assessment.accounts.models import Person
 from assessment.config.prepared import Update, prepared_update
-from assessment.judging.models import Assignment, Source, SuggestionTally
+from assessment.judging.models import Assignment, SuggestionTally
+from assessment.judging.suggestions.helpers import SOURCES
 from scoring.errors import InputError
 
 Numbers = Annotated[
     list[Annotated[int, msgspec.Meta(ge=0, lt=10**9)]], msgspec.Meta(max_length=999)
 ]
-_CHOOSE_ONE = (Source.LIKELY, Source.BELONGS)
 
 
 class Shown(msgspec.Struct, forbid_unknown_fields=True):
-    """The numbers are of SCUs; for `similar`, of models; for `units`, of peer units."""
-
-    source: Source
+    source: str
     offered: Numbers
     taken: Numbers
 
     def __post_init__(self) -> None:
+        if self.source not in SOURCES:
+            raise ValueError(f"there is no source {self.source!r}")
         if not self.offered or Counter(self.taken) - Counter(self.offered):
             raise ValueError("something must be offered, and only that can be taken")
 
@@ -39,13 +39,12 @@ def checked(shown: Sequence[Any]) -> list[Shown]:
 
 
 def tally(assignment: Assignment, person: Person, shown: list[Shown]) -> None:
-    """A list from which one is to be chosen counts as one suggestion."""
     offered: Counter[str] = Counter()
     taken: Counter[str] = Counter()
     for each in shown:
-        most = 1 if each.source in _CHOOSE_ONE else len(each.offered)
-        offered[each.source.value] += most
-        taken[each.source.value] += min(most, len(each.taken))
+        most = 1 if SOURCES[each.source].choose_one else len(each.offered)
+        offered[each.source] += most
+        taken[each.source] += min(most, len(each.taken))
     # In one order, so that two saves of one person cannot wait for each other.
     sources = sorted(offered)
     rows = [

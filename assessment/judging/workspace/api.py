@@ -1,28 +1,32 @@
 """The API that the assessor's screens run on: get an assignment, and change its judgment."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from assessment.accounts.api import received
 from assessment.accounts.authentication import signed_in
 from assessment.campaigns.access import CampaignEndpoint, access_to
 from assessment.campaigns.models import Role
 from assessment.config.api import QuickJSON
+from assessment.config.editions import UNBOUND
 from assessment.config.prepared import first, prepared
-from assessment.judging import queue, saving
-from assessment.judging.models import Assignment, Kind, Status
-from assessment.judging.tasks import task_for
-from assessment.judging.tasks.base import Assignments, live_assignments
+from assessment.judging import late_work, queue, saving
+from assessment.judging.models import Assignment, Assignments, live_assignments
+from assessment.judging.task import TASKS, task_choices
 from assessment.judging.workspace import worklist
 
 JUDGES = (Role.ASSESSOR, Role.ORGANIZER)
@@ -33,18 +37,23 @@ def _to_show(token: UUID) -> Assignments:
     return Assignment.objects.select_related("campaign", *queue.SHOWN).filter(token=token)
 
 
-@prepared
-def _to_change(token: UUID) -> Assignments:
-    return Assignment.objects.select_related("campaign", "summary").filter(token=token)
-
-
 def assignment_for(request: HttpRequest, token: UUID, editing: bool = False) -> Assignment:
+    found = first(saving.with_material(token) if editing else _to_show(token))
+    return _permitted(request, found, editing)
+
+
+def _permitted(request: HttpRequest, assignment: Assignment | None, editing: bool) -> Assignment:
     """An assignment is its assessor's to edit, and the organizers' to read."""
-    person = signed_in(request)
-    assignment = first(_to_change(token) if editing else _to_show(token))
     if assignment is None:
         raise Http404
+    person = signed_in(request)
     access = access_to(assignment.campaign, person)
+    if (
+        assignment.assessor_id is None
+        and not access.roles.isdisjoint(JUDGES)
+        and (editing or not access.organizes)
+    ):
+        queue.take_again(assignment, person)
     if assignment.assessor_id != person.pk:
         if not access.organizes:
             raise Http404
@@ -56,7 +65,7 @@ def assignment_for(request: HttpRequest, token: UUID, editing: bool = False) -> 
 
 class ItemSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField()
-    kind = serializers.ChoiceField(Kind.choices)
+    kind = serializers.ChoiceField(task_choices())
     topic = serializers.IntegerField()
     case = serializers.IntegerField(allow_null=True)
     heading = serializers.CharField(help_text="The topic, set and word limit.")
@@ -68,7 +77,12 @@ class ItemSerializer(serializers.Serializer[Any]):
     )
     status = serializers.CharField()
     revision = serializers.IntegerField()
-    edition = serializers.IntegerField(help_text="To be sent back with changes.")
+    edition = serializers.IntegerField(help_text="Of all that it is judged on. Send it back.")
+    revising = serializers.BooleanField(
+        help_text="Whether a draft stands beside a finished version."
+    )
+    on_loan = serializers.BooleanField(help_text="Whether it is from the common queue.")
+    withdrawn = serializers.BooleanField()
     own = serializers.BooleanField()
     locked = serializers.CharField(help_text="Why it cannot be edited; empty if it can.")
     entries = serializers.DictField()
@@ -78,8 +92,7 @@ class ItemSerializer(serializers.Serializer[Any]):
 def item(assignment: Assignment, request: HttpRequest) -> dict[str, Any]:
     """All that an assessor's browser learns about an assignment."""
     own = assignment.assessor_id == request.user.pk
-    task = task_for(assignment.kind)
-    waiting = assignment.status == Status.WAITING and not assignment.started
+    task, version = TASKS[assignment.kind], saving.standing(assignment)
     return {
         "id": assignment.token,
         "kind": assignment.kind,
@@ -89,13 +102,16 @@ def item(assignment: Assignment, request: HttpRequest) -> dict[str, Any]:
         "statement": {"title": assignment.topic.title, "narrative": assignment.topic.narrative},
         "follows": bool(assignment.case and assignment.case.document_set.position),
         "place": _place(assignment),
-        "status": assignment.status,
+        "status": assignment.state,
         "revision": assignment.revision,
-        "edition": task.edition(assignment),
+        "edition": task.edition(assignment, version) if version else UNBOUND,
+        "revising": bool(assignment.draft and assignment.finished_at),
+        "on_loan": assignment.taken_at is not None,
+        "withdrawn": assignment.archived,
         "own": own,
         "locked": saving.why_locked(assignment) if own else "This is another person's work.",
-        "entries": saving.entries_of(assignment),
-        "context": {} if waiting else task.context(assignment),
+        "entries": saving.with_flag(assignment, version),
+        "context": task.context(assignment, version) if version else {},
     }
 
 
@@ -121,7 +137,7 @@ class NextSerializer(serializers.Serializer[Any]):
         max_length=1000,
         help_text="Assignments that the client has already, when it fetches ahead.",
     )
-    kind = serializers.ChoiceField(Kind.choices, required=False)
+    kind = serializers.ChoiceField(task_choices(), required=False)
     after = serializers.UUIDField(required=False, help_text="Go on from this assignment.")
 
 
@@ -150,13 +166,24 @@ class Item(APIView):
         return Response(item(assignment_for(request, token), request))
 
 
-class EditSerializer(serializers.Serializer[Any]):
-    key = serializers.UUIDField(help_text="Made by the client. A change sent twice applies once.")
-    base = serializers.IntegerField(min_value=0, help_text="The revision that it was made on.")
-    edition = serializers.IntegerField(default=0, help_text="The assignment's, as it was fetched.")
+class LateWorkSerializer(serializers.Serializer[Any]):
+    base = serializers.IntegerField(
+        min_value=0, max_value=2**31 - 1, help_text="The revision that it was made on."
+    )
+    edition = serializers.IntegerField(
+        default=UNBOUND,
+        min_value=0,
+        max_value=2**53,
+        help_text="The assignment's, as it was fetched.",
+    )
     entries = serializers.DictField(default=dict, help_text="A null value removes the entry.")
     finish = serializers.BooleanField(default=False)
     seconds = serializers.FloatField(min_value=0, max_value=86_400, default=0)
+
+
+class EditSerializer(LateWorkSerializer):
+    key = serializers.UUIDField(help_text="Made by the client. A change sent twice applies once.")
+    discard = serializers.BooleanField(default=False, help_text="Drop the draft, and nothing else.")
     shown = serializers.ListField(
         child=serializers.DictField(),
         default=list,
@@ -176,21 +203,34 @@ class Changes(APIView):
 
     @extend_schema(request=EditSerializer, responses={200: ReceiptSerializer, 409: ItemSerializer})
     def post(self, request: Request, token: UUID) -> Response:
-        """Change a judgment. On a stale revision nothing changes, and 409 gives what is stored."""
-        assignment = assignment_for(request, token, editing=True)
-        change = self.edit.run_validation(request.data)
-        try:
-            _check_edition(assignment, change.pop("edition"))
-            receipt = saving.save(assignment, signed_in(request), saving.Edit(**change))
-        except saving.Conflict:
-            return Response(item(assignment, request), status=409)
-        return Response(asdict(receipt))
+        """Change a judgment. On a stale revision or edition nothing changes: 409 gives the item."""
+        # Read first, so that a slow client holds no lock.
+        sent = request.data
+        with transaction.atomic():
+            assignment = _permitted(request, saving.held(token), editing=True)
+            edit = saving.Edit(**self.edit.run_validation(sent))
+            with suppress(saving.Conflict):
+                return Response(asdict(saving.apply(assignment, signed_in(request), edit)))
+        return Response(item(assignment_for(request, token), request), status=409)
 
 
-def _check_edition(assignment: Assignment, seen: int) -> None:
-    """A new pyramid gives started matches a new revision; this protects the unstarted ones."""
-    if seen and task_for(assignment.kind).edition(assignment) not in (0, seen):
-        raise saving.Conflict
+class HandBack(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, token: UUID) -> Response:
+        """Put an item that you have not begun back into the common queue."""
+        with transaction.atomic():
+            queue.hand_back(_permitted(request, saving.held(token), editing=True))
+        return Response(status=204)
+
+
+class HandIn(APIView):
+    @extend_schema(request=LateWorkSerializer, responses={204: None})
+    def post(self, request: Request, token: UUID) -> Response:
+        """Leave changes to a task that is no longer yours for the organizers to take."""
+        assignment, person = get_object_or_404(Assignment.objects, token=token), signed_in(request)
+        access_to(assignment.campaign, person).require(*JUDGES)
+        late_work.hand_in(assignment, person, **received(request, LateWorkSerializer))
+        return Response(status=204)
 
 
 class SessionSerializer(serializers.Serializer[Any]):
@@ -207,10 +247,10 @@ class Session(APIView):
 
 class ListedSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField(source="token")
-    kind = serializers.ChoiceField(Kind.choices)
+    kind = serializers.ChoiceField(task_choices())
     topic = serializers.IntegerField(source="topic_id")
     case = serializers.IntegerField(source="case_id", allow_null=True)
-    status = serializers.CharField()
+    status = serializers.CharField(source="state")
     flag = serializers.CharField()
 
 

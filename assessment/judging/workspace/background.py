@@ -5,9 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import F, Q, QuerySet, Value
-from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,18 +15,17 @@ from rest_framework.views import APIView
 
 from assessment.campaigns.contents import model_summaries
 from assessment.campaigns.models import Document
-from assessment.judging.models import Assignment, Kind, Status
-from assessment.judging.tasks.base import live_assignments
+from assessment.judging.models import Assignment, Status, live_assignments
+from assessment.judging.task import TASKS, case_of, writing_kinds
 from assessment.judging.workspace.api import assignment_for
 
 
 def readable_documents(assignment: Assignment) -> QuerySet[Document]:
-    """Those of the set and then of earlier sets; for a topic's developer, the pool."""
+    """Those of the set and then of earlier sets, unless the task has others."""
+    if (own := TASKS[assignment.kind].documents(assignment)) is not None:
+        return own.annotate(set=Value("")).order_by("date", "code")
     documents = Document.objects.filter(campaign=assignment.campaign_id)
-    if assignment.case is None:
-        pool = documents.filter(Q(sets__isnull=True) | Q(sets__topic=assignment.topic_id))
-        return pool.annotate(set=Value("")).distinct().order_by("date", "code")
-    position = assignment.case.document_set.position
+    position = case_of(assignment).document_set.position
     return (
         documents.filter(sets__topic=assignment.topic_id, sets__position__lte=position)
         .annotate(set=F("sets__label"), position=F("sets__position"))
@@ -53,9 +52,11 @@ def earlier_summaries(assignment: Assignment) -> list[dict[str, str]]:
         case__words=assignment.case.words,
     )
     writing = live_assignments().filter(
-        topic=assignment.topic_id, kind=Kind.WRITE, assessor=assignment.assessor_id
+        topic=assignment.topic_id,
+        kind__in=writing_kinds(),
+        assessor=assignment.assessor_id,
     )
-    if assignment.kind == Kind.WRITE or writing.exclude(status=Status.DONE).exists():
+    if TASKS[assignment.kind].writes or writing.exclude(status=Status.DONE).exists():
         models = models.filter(peer__author__isnull=False, peer__author=assignment.assessor_id)
     # By text, since the order of the rows would tell the authors.
     found = models.order_by("case__document_set__position", "text")
@@ -113,5 +114,5 @@ class ReadingText(APIView):
         """The text of one of an assignment's documents."""
         document = readable_documents(assignment_for(request, token)).filter(pk=pk).first()
         if document is None:
-            raise Http404
+            raise NotFound("This document has just been taken by another topic, or removed.")
         return Response({"text": document.text})

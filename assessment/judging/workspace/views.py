@@ -6,7 +6,6 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
@@ -18,8 +17,8 @@ from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Campaign
 from assessment.judging import queue
 from assessment.judging.guidelines import texts as guidelines
-from assessment.judging.models import Assignment, Kind, Purpose, Status
-from assessment.judging.tasks import grade
+from assessment.judging.models import Assignment, Purpose, Status, Version
+from assessment.judging.task import TASKS, named, task_choices
 from assessment.judging.workspace import api, worklist
 
 TOPICS_A_PAGE = 10
@@ -29,7 +28,7 @@ ITEMS_A_PAGE = 25
 class Choice(forms.Form):
     """Narrows the review list, or the work to go on with."""
 
-    kind = forms.ChoiceField(choices=Kind.choices, required=False)
+    kind = forms.ChoiceField(choices=task_choices, required=False)
     topic = forms.IntegerField(min_value=1, max_value=2**62, required=False)
     status = forms.ChoiceField(choices=Status.choices, required=False)
     flagged = forms.BooleanField(required=False)
@@ -46,6 +45,7 @@ def home(request: HttpRequest, access: Access) -> HttpResponse:
         return _go_on(request, access)
     campaign = access.campaign
     queue.open_ready(campaign, assessor=access.person)
+    queue.take_back_abandoned(campaign)
     work = queue.work_of(campaign, access.person)
     kinds = worklist.by_kind(work)
     chosen = Choice(request.GET).chosen()
@@ -63,6 +63,9 @@ def home(request: HttpRequest, access: Access) -> HttpResponse:
             "kinds": kinds,
             "counts": {s: sum(row[s] for row in kinds) for s in ("total", *Status.values)},
             "offered": queue.on_offer(campaign, access.person).exists(),
+            "revising": work.filter(status=Status.DONE, draft__isnull=False)[:5].select_related(
+                *queue.SHOWN
+            ),
             "topics": topics,
             "chosen": chosen,
             "page": page,
@@ -93,21 +96,24 @@ def _go_on(request: HttpRequest, access: Access) -> HttpResponse:
 
 def _review_rows(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
     found = Assignment.objects.filter(pk__in=ids).select_related(*queue.SHOWN)
-    assignments = list(worklist.latest_first(found))
-    prefetch_related_objects(assignments, "ratings")
-    questions = (*campaign.protocol.questions, *grade.QUALITY)
+    measures = {kind: task.measures(campaign.protocol) for kind, task in TASKS.items()}
     rows = []
-    for each in assignments:
-        values = {rating.metric: rating.value for rating in each.ratings.all()}
+    for each in worklist.latest_first(found):
+        values = named((each.draft or each.finished or Version()).entries, "answer")
         rows.append(
             {
                 "token": each.token,
-                "title": Kind(each.kind).label,
+                "title": TASKS[each.kind].title,
                 "heading": worklist.heading(each),
                 "status": each.status,
+                "revising": each.state != each.status,
                 "flag": each.flag,
                 "opening": (each.summary.text or "")[:200] if each.summary and each.started else "",
-                "answers": {q.title: values[q.metric] for q in questions if q.metric in values},
+                "answers": {
+                    m.title: values[name]
+                    for name, m in measures[each.kind].items()
+                    if name in values
+                },
             }
         )
     return rows
@@ -125,7 +131,7 @@ def shell(request: HttpRequest, token: UUID) -> HttpResponse:
         "assessor": assignment.assessor,
         "adjudicating": assignment.purpose == Purpose.ADJUDICATION,
         "guidelines": guidelines.all_of(campaign),
-        "screens": {kind: f"workspace/screens/{kind}.html" for kind in Kind.values},
+        "screens": {kind: f"workspace/screens/{kind}.html" for kind in TASKS},
     }
     return render(request, "workspace/shell.html", context)
 
@@ -137,7 +143,7 @@ def _start(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
         "csrf": get_token(request),
         "language": campaign.language,
         "suggestions": campaign.protocol.suggestions,
-        "titles": dict(Kind.choices),
+        "titles": dict(task_choices()),
         "home": reverse("work", args=[campaign.slug]),
         "next": reverse("api-next", args=[campaign.slug]),
         "signIn": reverse("sign-in"),

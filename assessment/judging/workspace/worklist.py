@@ -7,8 +7,8 @@ from django.db.models import Count, F, Min, Q, QuerySet
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign
 from assessment.judging import queue
-from assessment.judging.models import Assignment, Kind, Status
-from assessment.judging.tasks.base import Assignments
+from assessment.judging.models import Assignment, Assignments, Status
+from assessment.judging.task import TASKS
 
 _COUNTS = {
     "total": Count("pk"),
@@ -29,14 +29,14 @@ def resume(campaign: Campaign, person: Person) -> Assignment | None:
     """Where the person stopped: what they last changed if it is unfinished, else what follows."""
     changed = queue.work_of(campaign, person).filter(changed_at__isnull=False)
     last = changed.order_by("-changed_at").first()
-    if last and last.status == Status.OPEN:
+    if last and last.state == Status.OPEN:
         return last
     return queue.next_for(campaign, person, last.token if last else None)
 
 
 def by_kind(work: Assignments) -> list[dict[str, Any]]:
     rows = {row["kind"]: dict(row) for row in work.order_by().values("kind").annotate(**_COUNTS)}
-    return [rows[kind] | {"title": kind.label} for kind in Kind if kind in rows]
+    return [rows[kind] | {"title": task.title} for kind, task in TASKS.items() if kind in rows]
 
 
 def by_topic(work: Assignments) -> QuerySet[Any, Any]:

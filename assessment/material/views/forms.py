@@ -12,6 +12,7 @@ from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Case, Peer, Topic
 from assessment.campaigns.views.common import show
+from assessment.config.edit_forms import EditForm
 from assessment.material import browsing
 
 Address = tuple[str, int]
@@ -42,7 +43,7 @@ def _line(label: str, length: int, required: bool = False, help_text: str = "") 
     )
 
 
-def _passage(label: str, rows: int, help_text: str = "", required: bool = False) -> forms.CharField:
+def passage(label: str, rows: int, help_text: str = "", required: bool = False) -> forms.CharField:
     widget = forms.Textarea({"rows": rows, "dir": "auto"})
     return forms.CharField(label=label, required=required, help_text=help_text, widget=widget)
 
@@ -57,13 +58,13 @@ class SearchForm(forms.Form):
     only = forms.ChoiceField(choices=browsing.DOCUMENT_GROUPS.items(), required=False)
 
 
-class TopicForm(forms.Form):
+class TopicForm(EditForm):
     code = _line("Id", 200, True, "As it stands in files and tables, such as D0801.")
     title = _line("Title", 10_000)
-    narrative = _passage("Narrative", 5, "What the reader wants to learn.")
+    narrative = passage("Narrative", 5, "What the reader wants to learn.")
 
 
-class SetsForm(forms.Form):
+class SetsForm(EditForm):
     """A field for each set of a topic."""
 
     def __init__(self, data: Any, topic: Topic, members: dict[str, list[str]]) -> None:
@@ -71,12 +72,12 @@ class SetsForm(forms.Form):
         self.labels = list(topic.sets.order_by("position").values_list("label", flat=True))
         for place, label in enumerate(self.labels):
             name = f"Set {label}" if label else "Documents"
-            self.fields[f"set{place}"] = _passage(name, 10, "One document id on each line.")
+            self.fields[f"set{place}"] = passage(name, 10, "One document id on each line.")
             self.initial[f"set{place}"] = "\n".join(members.get(label, []))
 
 
 class PileForm(forms.Form):
-    pile = _passage(
+    pile = passage(
         "The pile",
         8,
         "One document id on each line, each with a date. A topic without documents is offered "
@@ -85,7 +86,7 @@ class PileForm(forms.Form):
     )
 
 
-class DocumentForm(forms.Form):
+class DocumentForm(EditForm):
     code = _line("Id", 200, True)
     headline = _line("Headline", 10_000)
     date = forms.DateTimeField(
@@ -94,10 +95,10 @@ class DocumentForm(forms.Form):
         help_text="Such as 2026-01-31, or 2026-01-31 14:05.",
         widget=forms.DateTimeInput(format="%Y-%m-%d %H:%M:%S"),
     )
-    text = _passage("Text", 16, "Leave an empty line between paragraphs.")
+    text = passage("Text", 16, "Leave an empty line between paragraphs.")
 
 
-class PeerForm(forms.Form):
+class PeerForm(EditForm):
     code = _line("Id", 200, True, "Shown in every table. Teams see it only if it is a number.")
     name = _line("Name", 200, help_text="Only organizers see it, until they reveal the names.")
     kind = forms.ChoiceField(label="Kind", choices=Peer.Kind.choices)
@@ -109,8 +110,8 @@ class PeerForm(forms.Form):
     )
 
 
-class SummaryForm(forms.Form):
-    text = _passage("Text", 12, "A system's text is cut at the word limit; a human's never.")
+class SummaryForm(EditForm):
+    text = passage("Text", 12, "A system's text is cut at the word limit; a human's never.")
     is_model = forms.BooleanField(
         label="This is a model",
         required=False,
@@ -129,7 +130,3 @@ class NewSummaryForm(SummaryForm):
             help_text="Who wrote it. A new peer is added under Material, Peers.",
         )
         self.order_fields(["peer"])
-
-
-class UnitsForm(forms.Form):
-    units = _passage("Peer units", 14, "One unit on each line. Change only the line breaks.", True)

@@ -11,8 +11,10 @@ from assessment.campaigns.access import Access
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Peer, Summary
 from assessment.campaigns.views import common
-from assessment.judging import units
+from assessment.judging.models import lasting_assignments
+from assessment.judging.task import TASKS
 from assessment.material import browsing, editing
+from assessment.material.panels import panels_of
 from assessment.material.views import forms
 from assessment.quality import wording
 
@@ -65,18 +67,19 @@ def edit_peer(request: HttpRequest, access: Access, pk: int | None = None) -> Ht
     )
 
 
-def _summary(access: Access, pk: int) -> Summary:
+def summary_of(access: Access, pk: int) -> Summary:
     return get_object_or_404(browsing.summaries(access.campaign), pk=pk)
 
 
 @common.organizers_page
 @require_safe
 def summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    found = _summary(access, pk)
-    work = found.assignments.filter(archived=False) | found.assignments.filter(
-        archived_with_material=True
+    found = summary_of(access, pk)
+    work = (
+        lasting_assignments()
+        .filter(summary=found)
+        .select_related("assessor", "campaign", "model__peer")
     )
-    work = work.select_related("assessor", "campaign", "model__peer")
     ordered = work.order_by("item", "-purpose", "slot")
     items = [list(group) for _, group in groupby(ordered, lambda assignment: assignment.item)]
     return common.show(
@@ -85,8 +88,11 @@ def summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         "material/summary.html",
         "material",
         summary=found,
-        items=[(columns, wording.side_by_side(columns)) for columns in items],
-        can_split=access.campaign.protocol.grading and not editing.why_split_is_fixed(found),
+        items=[
+            (columns, wording.side_by_side(columns), TASKS[columns[0].kind].shared)
+            for columns in items
+        ],
+        panels=panels_of(found),
     )
 
 
@@ -106,7 +112,7 @@ def add_summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 
 @common.organizers_page
 def edit_summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    found = _summary(access, pk)
+    found = summary_of(access, pk)
     initial = {"text": found.submitted_text or found.text, "is_model": found.is_model}
     form = forms.SummaryForm(common.posted(request), initial=initial)
     if fixed := editing.why_text_is_fixed(found):
@@ -120,19 +126,4 @@ def edit_summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         lambda **fields: ("summary", editing.correct_summary(found, access.person, **fields).pk),
         heading=f"Correct the summary of {found.case.document_set} by peer {found.peer}",
         remark=fixed,
-    )
-
-
-@common.organizers_page
-def edit_units(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    found = _summary(access, pk)
-    lines = "\n".join(units.texts(found, access.campaign))
-    return forms.edit(
-        request,
-        access,
-        forms.UnitsForm(common.posted(request), initial={"units": lines}),
-        lambda units: ("summary", editing.set_units(found, units.splitlines()).pk),
-        heading=f"Correct the split of {found.case.document_set} by peer {found.peer}",
-        remark=editing.why_split_is_fixed(found)
-        or "Graders mark peer units, which are the summary's sentences.",
     )

@@ -6,19 +6,18 @@ from typing import Any
 from django.db.models import Count
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST, require_safe
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
 
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access
 from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Case, DocumentSet, Topic
 from assessment.campaigns.views import common
-from assessment.judging import versions
-from assessment.judging.models import Pyramid
 from assessment.material import browsing, editing, piles
+from assessment.material.panels import panels_of
 from assessment.material.views import forms
-from assessment.quality import adjudication, wording
+from assessment.planning.needs import tasks_on
 
 LARGEST_PILE_OFFERED = 200
 
@@ -54,7 +53,8 @@ def topics(request: HttpRequest, access: Access) -> HttpResponse:
         "material",
         page=page,
         rows=[(topic, sets[topic.pk]) for topic in page],
-        models_wanted=protocol.models_per_set if protocol.pyramids or protocol.grading else 0,
+        models_wanted=protocol.models_per_set
+        * any(task.uses_models for task in tasks_on(access.campaign)),
         any_archived=access.campaign.topics.filter(archived=True).exists(),
         **chosen,
     )
@@ -118,32 +118,5 @@ def case(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         "material",
         case=found,
         page=common.page_of(request, summaries.order_by(*order), 100),
-        pyramids=found.pyramids.annotate(size=Count("scus")).order_by("-version"),
-        builder=versions.builder(found.pk),
+        panels=panels_of(found),
     )
-
-
-@common.organizers_page
-@require_safe
-def pyramid(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    found = get_object_or_404(Pyramid.objects, case__campaign=access.campaign, pk=pk)
-    texts = [model["text"] for model in found.model_texts]
-    scus = [
-        {
-            "scu": scu,
-            "weight": len({each["parts"][0]["model"] for each in scu.contributors}),
-            "quotes": [wording.contributor_text(each, texts) for each in scu.contributors],
-        }
-        for scu in found.scus.order_by("uid")
-    ]
-    template = "material/pyramid.html"
-    return common.show(request, access, template, "material", pyramid=found, scus=scus)
-
-
-@common.organizers_page
-@require_POST
-def revise_pyramid(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    found = get_object_or_404(access.campaign.cases, pk=pk)
-    with common.refusals_as_messages(request):
-        return redirect("assignment", adjudication.take_over_pyramid(found, access.person).token)
-    return redirect("case", access.campaign.slug, pk)

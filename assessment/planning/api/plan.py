@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from typing import Any
 
-import msgspec
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.request import Request
@@ -14,7 +13,7 @@ from assessment.accounts.models import Person
 from assessment.campaigns.access import CampaignEndpoint
 from assessment.campaigns.api.common import Listing, asked, shape_of
 from assessment.campaigns.models import Campaign
-from assessment.planning import gaps, linking, moving, planner, selection, staff
+from assessment.planning import linking, moving, needs, planner, selection, staff
 from assessment.planning.api import serializers as shapes
 from scoring.errors import InputError
 
@@ -43,11 +42,11 @@ class Plan(CampaignEndpoint):
             "assessors": [person.pk for person in staff.taking_part(campaign)],
             "possible_assessors": {p.pk: p.name for p in staff.possible_judges(campaign)},
             "common_queue": staff.plan_of(campaign).common_queue,
-            "unassigned": gaps.unassigned(campaign),
-            "unfilled": gaps.unfilled(campaign),
+            "unassigned": (unassigned := needs.unassigned(campaign)),
+            "unfilled": planner.unfilled(campaign, unassigned),
             "planning": planner.is_planning(campaign),
         }
-        return Response(self.get_serializer(msgspec.structs.asdict(campaign.protocol) | state).data)
+        return Response(self.get_serializer(campaign.protocol.data | state).data)
 
     @extend_schema(request=shapes.PlanOptionsSerializer)
     def patch(self, request: Request, slug: str) -> Response:
@@ -118,6 +117,6 @@ class Move(CampaignEndpoint):
 class Withdraw(CampaignEndpoint):
     @extend_schema(request=shapes.SelectionSerializer, responses=shapes.CountSerializer)
     def post(self, request: Request, slug: str) -> Response:
-        """Delete the assignments that meet all filters and that nobody has started."""
+        """Archive the assignments that meet all filters and that nobody has started."""
         campaign, wish = self.access.campaign, received(request, shapes.SelectionSerializer)
         return Response({"count": moving.withdraw(campaign, selection.select(campaign, **wish))})

@@ -10,7 +10,6 @@ from rest_framework.response import Response
 from assessment.campaigns.access import CampaignEndpoint
 from assessment.campaigns.api.common import Listing, shape_of
 from assessment.campaigns.contents import live_topics
-from assessment.judging import queue
 from assessment.planning import overview, tracking
 from assessment.planning.api import serializers as shapes
 
@@ -27,8 +26,7 @@ class Overview(CampaignEndpoint):
     def get(self, request: Request, slug: str) -> Response:
         """What is missing on the way to a release, and which jobs failed."""
         campaign = self.access.campaign
-        queue.open_ready(campaign)
-        standing = Standing(overview.Checklist(campaign).steps(), overview.failures(campaign))
+        standing = Standing(overview.Overview(campaign).steps(), overview.failures(campaign))
         return Response(self.get_serializer(standing).data)
 
 

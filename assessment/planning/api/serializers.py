@@ -5,7 +5,8 @@ from typing import Any
 from rest_framework import serializers
 
 from assessment.campaigns.api.common import id_field
-from assessment.judging.models import Assignment, Kind
+from assessment.judging.models import Assignment
+from assessment.judging.task import task_choices
 from assessment.planning import selection
 
 
@@ -54,7 +55,7 @@ class TopicsWishSerializer(serializers.Serializer[Any]):
 
 
 class WorkQuery(serializers.Serializer[Any]):
-    kind = serializers.ChoiceField(Kind.choices, required=False)
+    kind = serializers.ChoiceField(task_choices(), required=False)
     status = serializers.ChoiceField(list(selection.STATUSES), required=False)
     only = serializers.ChoiceField(list(selection.GROUPS), required=False)
     assessor = id_field(required=False)
@@ -82,6 +83,7 @@ class CountSerializer(serializers.Serializer[Any]):
 
 class AssignmentSerializer(serializers.ModelSerializer[Assignment]):
     id = serializers.UUIDField(source="token")
+    kind = serializers.ChoiceField(task_choices())
     status = serializers.CharField(help_text="waiting, open or done.")
     assessor_name = serializers.CharField(source="assessor.name", allow_null=True)
     peer = serializers.CharField(source="summary.peer.code", allow_null=True)

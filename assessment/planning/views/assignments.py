@@ -11,9 +11,8 @@ from assessment.accounts.models import Person
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Campaign
 from assessment.campaigns.views import common
-from assessment.judging.models import Kind
-from assessment.judging.models.assignment import STARTED
-from assessment.judging.tasks.base import Assignments
+from assessment.judging.models import STARTED, Assignments
+from assessment.judging.task import task_choices
 from assessment.planning import moving, selection, staff
 from assessment.planning.phrases import counted
 
@@ -25,7 +24,7 @@ def _choice(label: str, choices: Any) -> forms.ChoiceField:
 
 
 class FilterForm(forms.Form):
-    kind = _choice("Task", Kind.choices)
+    kind = _choice("Task", task_choices())
     status = _choice("Status", selection.STATUSES.items())
     assessor = common.id_field()
     only = _choice("Sort of work", [(key, group[0]) for key, group in selection.GROUPS.items()])

@@ -8,17 +8,15 @@ from django.views.decorators.http import require_POST, require_safe
 from assessment.campaigns.access import Access
 from assessment.campaigns.contents import live_topics
 from assessment.campaigns.views.common import organizers_page, page_of, show
-from assessment.judging import queue
 from assessment.planning import overview as checklist
 from assessment.planning import tracking
-from assessment.planning.phrases import counted
+from assessment.planning.phrases import counted, tasks
 
 
 @organizers_page
 @require_safe
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
-    queue.open_ready(access.campaign)
-    steps = checklist.Checklist(access.campaign).steps()
+    steps = checklist.Overview(access.campaign).steps()
     return show(
         request,
         access,
@@ -45,4 +43,13 @@ def progress(request: HttpRequest, access: Access) -> HttpResponse:
     page = page_of(request, live_topics(access.campaign))
     grid = tracking.by_topic(access.campaign, list(page), [task.kind for task in board.tasks])
     template = "oversight/progress.html"
-    return show(request, access, template, "progress", board=board, page=page, grid=grid)
+    return show(
+        request,
+        access,
+        template,
+        "progress",
+        board=board,
+        page=page,
+        grid=grid,
+        unassigned=tasks(board.unassigned),
+    )

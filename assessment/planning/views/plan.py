@@ -13,9 +13,10 @@ from assessment.campaigns.access import Access
 from assessment.campaigns.contents import live_topics
 from assessment.campaigns.models import Campaign
 from assessment.campaigns.views import common
+from assessment.config.edit_forms import EditForm
 from assessment.judging import queue
 from assessment.judging.models import Status
-from assessment.planning import gaps, linking, moving, phrases, planner, staff
+from assessment.planning import linking, moving, needs, phrases, planner, staff
 from assessment.planning.views.assignments import report_move
 
 SHARES = ("overlap", "repeats")
@@ -29,7 +30,7 @@ def _percent(label: str, help_text: str) -> forms.FloatField:
     return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=100)
 
 
-class PlanForm(forms.Form):
+class PlanForm(EditForm):
     judgments_per_item = _whole("Judgments of each summary", "Each by a different person.", 1)
     overlap = _percent(
         "Overlap, in percent", "This share gets one judgment more, which measures agreement."
@@ -44,7 +45,7 @@ class PlanForm(forms.Form):
     )
     common_queue = forms.BooleanField(
         label="Use a common queue",
-        help_text="Whoever asks first gets the next summary to match, grade or rate.",
+        help_text="Whoever asks first gets the next summary to judge.",
         required=False,
     )
 
@@ -63,7 +64,7 @@ class PlanForm(forms.Form):
             widget=forms.CheckboxSelectMultiple,
             error_messages={"required": "Choose at least one person."},
         )
-        if protocol.develop_topics:
+        if any(task.develops for task in needs.tasks_on(campaign)):
             self.fields["new_topics"] = _whole(
                 "New topics to develop", "They start empty; each goes to an assessor.", 0
             )
@@ -105,7 +106,8 @@ def plan(request: HttpRequest, access: Access) -> HttpResponse:
             return redirect("plan", campaign.slug)
     in_conflict = campaign.memberships.filter(conflicts__isnull=False).distinct()
     planning = planner.is_planning(campaign)
-    unfilled = {} if planning else gaps.unfilled(campaign)
+    unassigned = {} if planning else needs.unassigned(campaign)
+    unfilled = planner.unfilled(campaign, unassigned)
     if not planning:
         queue.open_ready(campaign)
     return common.show(
@@ -115,9 +117,10 @@ def plan(request: HttpRequest, access: Access) -> HttpResponse:
         "plan",
         form=form,
         planning=planning,
-        unassigned="" if planning else phrases.tasks(gaps.unassigned(campaign)),
+        unassigned=phrases.tasks(unassigned),
         unfilled=phrases.nobody_free(unfilled) if unfilled else "",
-        unlinked=campaign.protocol.grading and linking.stand_ins(campaign).exists(),
+        unlinked=any(task.prefers_authors for task in needs.tasks_on(campaign))
+        and linking.stand_ins(campaign).exists(),
         has_work=campaign.assignments.filter(archived=False).exists(),
         has_plan=campaign.topics.exclude(assessor=None).exists(),
         has_own=queue.work_of(campaign, access.person).filter(status=Status.OPEN).exists(),
@@ -146,7 +149,10 @@ def assign_topics(request: HttpRequest, access: Access) -> HttpResponse:
         topics, person = form.cleaned_data["topics"], form.cleaned_data["assessor"]
         with common.refusals_as_messages(request):
             moved = moving.assign_topics(access.campaign, topics, person)
-            messages.success(request, f"Gave {phrases.counted(len(topics), 'topic')} to {person}.")
+            gave = f"Gave {phrases.counted(len(topics), 'topic')} to {person}"
+            messages.success(
+                request, f"{gave}, with {phrases.counted(moved.added, 'new assignment')}."
+            )
             if moved.moved or moved.kept:
                 report_move(request, moved)
     return redirect("plan", access.campaign.slug)

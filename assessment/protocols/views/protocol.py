@@ -1,5 +1,6 @@
 """The page for the protocol."""
 
+import copy
 import re
 from typing import Any
 
@@ -7,12 +8,12 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from msgspec import structs
 
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Role
-from assessment.campaigns.protocol import Protocol
+from assessment.campaigns.protocol import SETTINGS, Protocol
+from assessment.config.edit_forms import EditForm
 from assessment.protocols.changes import change_protocol
 
 SHARES = ("overlap", "repeats")
@@ -30,7 +31,7 @@ def _percentage(label: str, help_text: str) -> forms.FloatField:
     return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=100)
 
 
-class ProtocolForm(forms.Form):
+class ProtocolForm(EditForm):
     sets = forms.CharField(
         label="Document sets",
         required=False,
@@ -45,20 +46,6 @@ class ProtocolForm(forms.Form):
     models_per_set = _count(
         "Models for each set", "A model is a human’s summary that others are compared with."
     )
-    develop_topics = _switch(
-        "Develop topics", "Write each topic’s statement, and choose its documents from a pool."
-    )
-    write_models = _switch("Write model summaries", "Leave this off if you upload the models.")
-    pyramids = _switch(
-        "Build pyramids and match summaries",
-        "A pyramid lists the models’ facts, called SCUs. Assessors mark them in each summary.",
-    )
-    review_pyramids = _switch(
-        "Review each pyramid", "A second person approves it before matching starts."
-    )
-    grading = _switch(
-        "Grade coverage, as in DUC 2001", "Grade how well a summary covers each unit of a model."
-    )
     judgments_per_item = _count("Judgments of each item", "Several judgments are averaged.")
     overlap = _percentage(
         "Items judged once more (%)", "This measures agreement between assessors."
@@ -67,28 +54,15 @@ class ProtocolForm(forms.Form):
         "Hidden repeats (%)", "Items that come to their assessor again, to measure consistency."
     )
     suggestions = _switch(
-        "Suggest matches to assessors", "Nothing counts until the assessor accepts it."
+        "Make suggestions to assessors", "Nothing counts until the assessor accepts it."
     )
     runs_per_team = _count("Runs for each team", "A run is one system’s summaries of all topics.")
     judged_priorities = _count(
         "Runs judged by hand", "Each team’s first ones. All runs get automatic scores."
     )
 
-    GROUPS = {
-        "What is summarized": ("sets", "word_limits", "models_per_set"),
-        "What assessors do": (
-            "develop_topics",
-            "write_models",
-            "pyramids",
-            "review_pyramids",
-            "grading",
-        ),
-        "How items are judged": ("judgments_per_item", "overlap", "repeats", "suggestions"),
-        "What teams hand in": ("runs_per_team", "judged_priorities"),
-    }
-
     def __init__(self, data: Any, protocol: Protocol) -> None:
-        initial = structs.asdict(protocol)
+        initial = protocol.data
         initial["sets"] = ", ".join(protocol.sets)
         if protocol.word_limits == (0,):
             initial["word_limits"] = ()
@@ -96,9 +70,16 @@ class ProtocolForm(forms.Form):
         initial |= {name: f"{initial[name] * 100:.10g}" for name in SHARES}
         super().__init__(data, initial=initial)
         self.protocol = protocol
+        self.fields |= {name: copy.deepcopy(setting.field) for name, setting in SETTINGS.items()}
 
     def groups(self) -> dict[str, list[forms.BoundField]]:
-        return {title: [self[name] for name in names] for title, names in self.GROUPS.items()}
+        groups = {
+            "What is summarized": ("sets", "word_limits", "models_per_set"),
+            "What assessors do": tuple(SETTINGS),
+            "How items are judged": ("judgments_per_item", "overlap", "repeats", "suggestions"),
+            "What teams hand in": ("runs_per_team", "judged_priorities"),
+        }
+        return {title: [self[name] for name in names] for title, names in groups.items()}
 
     def clean_sets(self) -> tuple[str, ...]:
         typed = self.cleaned_data["sets"]
@@ -120,7 +101,7 @@ class ProtocolForm(forms.Form):
 
     def new_protocol(self) -> Protocol:
         shares = {name: round(self.cleaned_data[name] / 100, 12) for name in SHARES}
-        return structs.replace(self.protocol, **self.cleaned_data | shares)
+        return self.protocol.changed(**self.cleaned_data | shares)
 
 
 def saved(request: HttpRequest, notes: list[str]) -> None:

@@ -16,6 +16,7 @@ from assessment.campaigns.models import Campaign, Role
 from assessment.campaigns.protocol import QUALITY_QUESTIONS, STANDARD_QUESTIONS, Protocol, Question
 from assessment.campaigns.protocol_rules import is_built_in
 from assessment.campaigns.setup import first_free
+from assessment.config.edit_forms import EditForm
 from assessment.protocols.changes import change_protocol
 from assessment.protocols.views.protocol import saved
 from scoring.errors import InputError
@@ -28,7 +29,7 @@ READY_MADE = {"duc": ("The five DUC quality questions", QUALITY_QUESTIONS)} | {
 }
 
 
-class QuestionForm(forms.Form):
+class QuestionForm(EditForm):
     title = forms.CharField(max_length=100, help_text="Short, such as “Faithfulness”.")
     text = forms.CharField(
         label="Question",
@@ -86,18 +87,16 @@ class QuestionForm(forms.Form):
 def _metric(title: str, protocol: Protocol) -> str:
     """A free metric name, made from the title."""
     stem = slugify(title.replace("_", " "))[:45].strip("-") or "question"
-    if is_built_in(stem, protocol.grading):
+    if is_built_in(stem, protocol):
         stem = f"rated-{stem}"
     return first_free(stem, {question.metric for question in protocol.questions})
 
 
 def _not_asked_yet(protocol: Protocol, offered: Sequence[Question]) -> list[Question]:
     asked = {question.metric for question in protocol.questions}
-    # Grading asks about grammaticality too, on another scale.
+    # A task may have a question of that name, on another scale.
     named = (
-        structs.replace(it, metric=f"rated-{it.metric}")
-        if is_built_in(it.metric, protocol.grading)
-        else it
+        structs.replace(it, metric=f"rated-{it.metric}") if is_built_in(it.metric, protocol) else it
         for it in offered
     )
     return [question for question in named if question.metric not in asked]

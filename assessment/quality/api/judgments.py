@@ -13,15 +13,19 @@ from rest_framework.response import Response
 from assessment.accounts.api import received
 from assessment.campaigns.access import CampaignEndpoint
 from assessment.campaigns.api.common import Listing, shape_of
-from assessment.judging.models import Assignment
+from assessment.judging import late_work
+from assessment.judging.models import Assignment, LateWork
 from assessment.judging.workspace.api import ReceiptSerializer
 from assessment.planning import selection
 from assessment.planning.api import serializers as shapes
-from assessment.quality import adjudication, wording
+from assessment.quality import adjudication, interventions, wording
 
 
 class AdjudicateSerializer(serializers.Serializer[Any]):
     finish = serializers.BooleanField(default=True, help_text="False leaves it open for editing.")
+    seen = serializers.IntegerField(
+        required=False, help_text="The judgment's revision, as you read it."
+    )
 
 
 class AdjudicatedSerializer(serializers.Serializer[Any]):
@@ -61,8 +65,8 @@ class Adjudication(OfAssignment):
     @extend_schema(request=AdjudicateSerializer, responses=AdjudicatedSerializer)
     def post(self, request: Request, slug: str, token: UUID) -> Response:
         """Adjudicate the item, starting from this judgment."""
-        finish = received(request, AdjudicateSerializer)["finish"]
-        verdict, receipt = adjudication.adjudicate(self.assignment(), self.access.person, finish)
+        wish = received(request, AdjudicateSerializer)
+        verdict, receipt = adjudication.adjudicate(self.assignment(), self.access.person, **wish)
         outcome = {"adjudication": verdict, "problems": receipt.problems}
         return Response(AdjudicatedSerializer(outcome).data)
 
@@ -86,7 +90,7 @@ class History(OfAssignment, Listing):
     def post(self, request: Request, slug: str, token: UUID) -> Response:
         """Restore an earlier revision, as one more step in the history."""
         revision = received(request, RestoreSerializer)["revision"]
-        receipt = adjudication.restore(self.assignment(), self.access.person, revision)
+        receipt = interventions.restore(self.assignment(), self.access.person, revision)
         return Response(asdict(receipt))
 
 
@@ -94,4 +98,57 @@ class ResolveFlag(OfAssignment):
     @extend_schema(request=FlagSerializer, responses={204: None})
     def post(self, request: Request, slug: str, token: UUID) -> Response:
         selection.resolve_flag(self.assignment(), received(request, FlagSerializer)["flag"])
+        return Response(status=204)
+
+
+class ConsequencesSerializer(serializers.Serializer[Any]):
+    edition = serializers.IntegerField(
+        required=False, help_text="Needed if other work is discarded."
+    )
+    discarded = serializers.DictField(
+        child=serializers.IntegerField(), read_only=True, help_text="By task."
+    )
+
+
+class Intervention(OfAssignment):
+    name, serializer_class = "", ConsequencesSerializer
+
+    def get(self, request: Request, slug: str, token: UUID) -> Response:
+        """The started work that would be discarded with it."""
+        return Response(interventions.consequences(self.assignment(), self.name)._asdict())
+
+    @extend_schema(responses={204: None})
+    def post(self, request: Request, slug: str, token: UUID) -> Response:
+        """Reopen the work, discard its draft, or discard it whole, as the address says."""
+        seen = received(request, ConsequencesSerializer).get("edition")
+        interventions.intervene(self.assignment(), self.access.person, self.name, seen)
+        return Response(status=204)
+
+
+class HandedInSerializer(serializers.ModelSerializer[LateWork]):
+    class Meta:
+        model = LateWork
+        fields = ["id", "person", "entries", "finish", "created_at"]
+
+
+class HandedIn(OfAssignment, Listing):
+    serializer_class = HandedInSerializer
+
+    def rows(self) -> Any:
+        return self.assignment().late_work.order_by("pk")
+
+
+class LateDecision(OfAssignment):
+    def late(self) -> LateWork:
+        return get_object_or_404(self.assignment().late_work, pk=self.kwargs["pk"])
+
+    @extend_schema(request=None, responses=ReceiptSerializer)
+    def post(self, request: Request, slug: str, token: UUID, pk: int) -> Response:
+        """Take changes that were handed in late, as their author's work."""
+        return Response(asdict(late_work.take(self.late())))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, token: UUID, pk: int) -> Response:
+        """Dismiss them."""
+        self.late().delete()
         return Response(status=204)

@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from assessment.campaigns.access import Access
 from assessment.campaigns.views import common
-from assessment.judging import saving, units
-from assessment.judging.models import Assignment, Kind, Purpose
+from assessment.judging import late_work, saving
+from assessment.judging.models import Assignment, Purpose
+from assessment.judging.task import TASKS
 from assessment.planning import selection
-from assessment.planning.needs import JUDGING
-from assessment.quality import adjudication, wording
+from assessment.planning.phrases import tasks
+from assessment.quality import adjudication, interventions, wording
 
 
 class BesideForm(forms.Form):
@@ -38,19 +39,18 @@ def judgments(request: HttpRequest, access: Access, token: UUID) -> HttpResponse
     verdict = next((one for one in columns if one.purpose == Purpose.ADJUDICATION), None)
     if beside := common.cleaned(BesideForm(request.GET))["beside"]:
         columns = [assignment, _assignment(access, beside)]
+    shown = wording.Wording(assignment).context
     return common.show(
         request,
         access,
         "oversight/judgments.html",
         "quality",
         assignment=assignment,
-        text=wording.Wording(assignment).text,
-        peer_units=units.texts(assignment.summary, access.campaign)
-        if assignment.summary and assignment.kind == Kind.GRADE
-        else [],
+        text=shown.get("text"),
+        sentences=[shown["text"][start:end] for start, end in shown.get("peer_units", ())],
         columns=columns,
         lines=wording.side_by_side(columns),
-        adjudicable=assignment.kind in JUDGING,
+        adjudicable=TASKS[assignment.kind].shared,
         verdict=verdict if verdict and not verdict.archived else None,
     )
 
@@ -60,7 +60,9 @@ def judgments(request: HttpRequest, access: Access, token: UUID) -> HttpResponse
 def adjudicate(request: HttpRequest, access: Access, token: UUID) -> HttpResponse:
     source, finish = _assignment(access, token), "finish" in request.POST
     with common.refusals_as_messages(request):
-        verdict, receipt = adjudication.adjudicate(source, access.person, finish)
+        verdict, receipt = adjudication.adjudicate(
+            source, access.person, finish, request.POST.get("seen")
+        )
         if not finish:
             return redirect("assignment", verdict.token)
         _report(request, receipt, "Adjudicated. This judgment alone now counts in the scores.")
@@ -83,7 +85,7 @@ def history(request: HttpRequest, access: Access, token: UUID) -> HttpResponse:
     if request.method == "POST":
         revision = common.cleaned(RestoreForm(request.POST))["revision"]
         with common.refusals_as_messages(request):
-            receipt = adjudication.restore(assignment, access.person, revision)
+            receipt = interventions.restore(assignment, access.person, revision)
             _report(request, receipt, f"Restored revision {revision}. The later ones are kept.")
         return redirect("history", access.campaign.slug, token)
     page = common.page_of(request, wording.changes_of(assignment))
@@ -96,10 +98,50 @@ def history(request: HttpRequest, access: Access, token: UUID) -> HttpResponse:
         page=page,
         revisions=wording.revisions(assignment, list(page)),
         columns=[assignment],
-        lines=wording.side_by_side([assignment]) if assignment.kind in JUDGING else [],
+        lines=wording.side_by_side([assignment]) if TASKS[assignment.kind].shared else [],
         choosing=True,
         locked=saving.why_locked(assignment),
+        interventions=interventions.possible(assignment),
+        late=[(one, wording.late(one)) for one in assignment.late_work.select_related("person")],
     )
+
+
+@common.organizers_page
+def intervene(request: HttpRequest, access: Access, token: UUID, name: str) -> HttpResponse:
+    assignment = _assignment(access, token)
+    if request.method != "POST" and (intervention := interventions.possible(assignment).get(name)):
+        found = interventions.consequences(assignment, name)
+        context = {
+            "intervention": intervention,
+            "edition": found.edition,
+            "discarded": tasks(found.discarded),
+        }
+        return common.show(
+            request,
+            access,
+            "oversight/intervene.html",
+            "progress",
+            assignment=assignment,
+            **context,
+        )
+    if request.method == "POST":
+        with common.refusals_as_messages(request):
+            interventions.intervene(assignment, access.person, name, request.POST.get("edition"))
+            messages.success(request, interventions.INTERVENTIONS[name].effect)
+    return redirect("history", access.campaign.slug, token)
+
+
+@common.organizers_page
+@require_POST
+def decide_late(request: HttpRequest, access: Access, token: UUID, pk: int) -> HttpResponse:
+    for late in _assignment(access, token).late_work.filter(pk=pk):
+        with common.refusals_as_messages(request):
+            if "take" in request.POST:
+                _report(request, late_work.take(late), f"Taken, as the work of {late.person}.")
+            else:
+                late.delete()
+                messages.success(request, "The late changes are dismissed.")
+    return redirect("history", access.campaign.slug, token)
 
 
 @common.organizers_page

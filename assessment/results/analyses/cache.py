@@ -18,7 +18,7 @@ from assessment.campaigns import jobs
 from assessment.campaigns.models import Campaign, Job
 from assessment.results import refresh, table
 from assessment.results.analyses.queries import REPORT, Outline, Query
-from assessment.results.completeness import Unjudged, unfinished_kinds
+from assessment.results.completeness import Unjudged
 from assessment.results.models import Answer
 from assessment.results.scorers import SCORERS
 from assessment.results.stored_tables import StoredTable
@@ -42,18 +42,23 @@ class State:
     stamp: str
     behind: list[str]
     """The scorers that have failed, and the slow ones that are at work."""
+    unjudged: list[str]
+    """The scorers that await judgments."""
 
     @classmethod
     def of(cls, campaign: Campaign) -> "State":
         slowly = refresh.under_way(campaign, refresh.score_case_slowly)
         pending = [name for name, scorer in SCORERS.items() if scorer.slow and slowly]
         behind = sorted({*pending, *refresh.failed_scorers(campaign)})
+        unjudged = sorted(Unjudged(campaign).scorers)
         # Answers follow a slow scorer once it has ended, and not with each of its steps.
         facts = [
             *(_program(), campaign.created_at, campaign.name, campaign.protocol_data),
-            *(behind, table.version(campaign, pending), unfinished_kinds(campaign)),
+            *(behind, table.version(campaign, pending), unjudged),
         ]
-        return cls(hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest(), behind)
+        return cls(
+            hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest(), behind, unjudged
+        )
 
 
 @dataclass
@@ -179,7 +184,7 @@ def _scores(campaign: Campaign, state: State) -> Dataset:
     key = campaign.pk, state.stamp
     if (data := _last_read.get(key)) is None:
         _last_read.clear()
-        unfinished = Unjudged(campaign).scorers | set(state.behind)
+        unfinished = {*state.unjudged, *state.behind}
         data = _last_read[key] = table.dataset(campaign, table.read_sheets(campaign), unfinished)
     return data
 

@@ -3,6 +3,7 @@
 from django.db import models
 
 from assessment.campaigns.models import Campaign, Team
+from assessment.config.editions import edition_of
 
 
 class Release(models.Model):
@@ -32,6 +33,11 @@ class Release(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("campaign", "number", name="release_numbered_once")]
+
+    @property
+    def edition(self) -> int:
+        """Tells it from another that was given its number."""
+        return edition_of(self.created_at)
 
 
 class ReleasedTables(models.Model):

@@ -9,11 +9,12 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from assessment.campaigns import jobs
 from assessment.campaigns.contents import live_cases
+from assessment.campaigns.locks import lock_campaign, lock_topics
 from assessment.campaigns.models import Campaign, Case, Document, DocumentSet, Job, Peer, Summary
-from assessment.campaigns.setup import lock_campaign
-from assessment.judging import saving
+from assessment.judging.models import STARTED, live_assignments
+from assessment.judging.task import shared_kinds
 from assessment.material import removal
-from assessment.planning.planner import follow_up
+from assessment.planning.planner import follow_up, follow_up_soon
 from scoring import baselines
 from scoring.errors import InputError
 from scoring.formats import news
@@ -42,21 +43,31 @@ def offers(campaign: Campaign) -> list[Offer]:
 
 
 @transaction.atomic
-def choose(campaign: Campaign, names: Collection[str]) -> None:
-    """Have exactly these. One that is dropped is deleted, or archived if it has been judged."""
+def choose(campaign: Campaign, summarizers: Collection[str], judged: bool | None = None) -> None:
+    """Have exactly these. One that is dropped is deleted, or archived if it has been judged.
+
+    Unless `judged` says otherwise, new ones are judged only if no judging has begun.
+    """
     lock_campaign(campaign)
+    priority = 1 if (not judging_begun(campaign) if judged is None else judged) else Peer.UNJUDGED
     peers = {peer.summarizer: peer for peer in _reference_peers(campaign)}
-    for name in dict.fromkeys(names):
+    for name in dict.fromkeys(summarizers):
         if name not in baselines.SUMMARIZERS:
             raise InputError(f"There is no summarizer “{name}”.")
         if name not in peers:
-            _add_peer(campaign, name)
+            _add_peer(campaign, name, priority)
         elif peers[name].archived:
             removal.bring_back(peers[name])
     for name, peer in peers.items():
-        if name not in names and not peer.archived:
+        if name not in summarizers and not peer.archived:
             removal.remove(peer)
+    if judged and _reference_peers(campaign).filter(priority=Peer.UNJUDGED).update(priority=1):
+        follow_up_soon(campaign)
     write_missing(campaign)
+
+
+def judging_begun(campaign: Campaign) -> bool:
+    return live_assignments().filter(STARTED, campaign=campaign, kind__in=shared_kinds()).exists()
 
 
 def summarizable(campaign: Campaign) -> QuerySet[Case]:
@@ -106,26 +117,28 @@ def summarize_set(job: Job) -> None:
                 summaries.append(Summary(case=case, peer=peer, submitted_text=text, text=text))
     with transaction.atomic():
         jobs.hold(job)
-        saving.lock_topics(document_set.topic_id)
+        lock_topics(document_set.topic_id)
         still_chosen = set(peers.all())
         kept = [summary for summary in summaries if summary.peer in still_chosen]
         Summary.objects.bulk_create(kept, ignore_conflicts=True)
         Case.touch(document_set=document_set)
-        follow_up(campaign, document_set.topic_id)
+        follow_up(campaign, [document_set.topic_id])
 
 
 def _reference_peers(campaign: Campaign) -> QuerySet[Peer]:
     return campaign.peers.exclude(summarizer="")
 
 
-def _add_peer(campaign: Campaign, name: str) -> None:
+def _add_peer(campaign: Campaign, name: str, priority: int) -> None:
     if obstacle := baselines.SUMMARIZERS[name].obstacle(campaign.language):
         raise InputError(f"{name} cannot run. {obstacle}")
     taken = set(Peer.with_staged.filter(campaign=campaign).values_list("code", flat=True))
     codes = chain([name], (f"{name}-{number}" for number in count(2)))
     code = next(code for code in codes if code not in taken)
     # Columbia's were systems in their own evaluation, but here all are there to compare with.
-    campaign.peers.create(code=code, name=name, kind=Peer.Kind.BASELINE, summarizer=name)
+    campaign.peers.create(
+        code=code, name=name, kind=Peer.Kind.BASELINE, summarizer=name, priority=priority
+    )
 
 
 def _documents(sets: QuerySet[DocumentSet]) -> list[news.Document]:

@@ -25,7 +25,9 @@ def page(request: HttpRequest, access: Access) -> HttpResponse:
     campaign = access.campaign
     if request.method == "POST":
         try:
-            actions.choose(campaign, request.POST.getlist("summarizers"))
+            actions.choose(
+                campaign, request.POST.getlist("summarizers"), "judged" in request.POST or None
+            )
             messages.success(request, "Your choice is saved.")
         except InputError as error:
             messages.error(request, str(error))
@@ -35,6 +37,7 @@ def page(request: HttpRequest, access: Access) -> HttpResponse:
         "section": "material",
         "offers": actions.offers(campaign),
         "cases": cases,
+        "judging_begun": actions.judging_begun(campaign),
         "without_documents": cases - actions.summarizable(campaign).count(),
         "sets_left": writing.filter(status__in=jobs.UNFINISHED).count(),
         "failed": writing.filter(status=Job.Status.FAILED).first(),
@@ -52,6 +55,11 @@ class OfferSerializer(serializers.Serializer[Any]):
 
 class ChoiceSerializer(serializers.Serializer[Any]):
     summarizers = serializers.ListField(child=serializers.ChoiceField(list(SUMMARIZERS)))
+    judged = serializers.BooleanField(
+        default=None,
+        allow_null=True,
+        help_text="By assessors too. By default, if no judging has begun.",
+    )
 
 
 class Endpoint(CampaignEndpoint):
@@ -65,5 +73,5 @@ class Endpoint(CampaignEndpoint):
     @extend_schema(request=ChoiceSerializer, responses=OfferSerializer(many=True))
     def put(self, request: Request, slug: str) -> Response:
         """Have exactly these as peers. Workers write the missing summaries."""
-        actions.choose(self.access.campaign, received(request, ChoiceSerializer)["summarizers"])
+        actions.choose(self.access.campaign, **received(request, ChoiceSerializer))
         return self.get(request, slug)

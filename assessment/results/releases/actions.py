@@ -3,12 +3,14 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, QuerySet, Sum
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from assessment.campaigns import jobs
+from assessment.campaigns.contents import revision_of
+from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import Campaign, Job, Phase
-from assessment.campaigns.setup import lock_campaign
+from assessment.config.editions import require_seen
 from assessment.planning.phrases import counted
 from assessment.results import refresh, table
 from assessment.results.completeness import Unjudged
@@ -44,7 +46,7 @@ def missing(campaign: Campaign) -> list[str]:
 
 def missing_from(preview: Release) -> list[str]:
     campaign = preview.campaign
-    outdated = preview.source != f"{_revision(campaign)}:{table.version(campaign)}"
+    outdated = preview.source != f"{revision_of(campaign)}:{table.version(campaign)}"
     changed = "Judgments or scores have changed since this preview, and are not in it."
     return [*preview.missing, *[changed] * outdated]
 
@@ -97,7 +99,7 @@ def freeze_release(job: Job) -> None:
     if release is None:
         return
     _clear(job, release)
-    revision = _revision(job.campaign)
+    revision = revision_of(job.campaign)
     Freezer(job, release).freeze()
     release.source = f"{revision}:{table.version(job.campaign)}"
     with transaction.atomic():
@@ -120,9 +122,9 @@ def failure(release: Release) -> str:
 
 
 @transaction.atomic
-def publish(release: Release, confirm: bool = False) -> None:
+def publish(release: Release, confirm: bool = False, edition: object = None) -> None:
     """Show a previewed snapshot to the teams, as it was when it was made."""
-    _lock_unpublished(release)
+    _lock_unpublished(release, edition)
     if not release.made_at:
         raise InputError(f"Release {release.number} is still being made.")
     _require_confirmation(missing_from(release), confirm)
@@ -130,8 +132,8 @@ def publish(release: Release, confirm: bool = False) -> None:
 
 
 @transaction.atomic
-def discard(release: Release) -> None:
-    _lock_unpublished(release)
+def discard(release: Release, edition: object = None) -> None:
+    _lock_unpublished(release, edition)
     # Without its job, a worker that is still writing the snapshot stops.
     _making(release).delete()
     release.number = None
@@ -145,16 +147,13 @@ def delete_discarded(job: Job) -> None:
         release.delete()
 
 
-def _revision(campaign: Campaign) -> int:
-    return int(campaign.cases.aggregate(total=Sum("revision", default=0))["total"])
-
-
 def _making(release: Release) -> QuerySet[Job]:
     action = jobs.action_name(freeze_release)
     return release.campaign.jobs.filter(action=action, subject=str(release.pk))
 
 
-def _lock_unpublished(release: Release) -> None:
+def _lock_unpublished(release: Release, seen: object) -> None:
+    require_seen(seen, release.edition, f"Release {release.number}")
     lock_campaign(release.campaign)
     now = numbered(release.campaign).filter(pk=release.pk).first()
     if now is None:

@@ -37,7 +37,7 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
         model = Release
         fields = [
             *("number", "note", "reveal_names", "reveal_models", "missing", "failure"),
-            *("created_at", "made_at", "published_at"),
+            *("created_at", "made_at", "published_at", "edition"),
         ]
 
     def get_failure(self, release: Release) -> str:
@@ -55,6 +55,10 @@ class ReleaseDetailSerializer(ReleaseSerializer):
 
 class ConfirmationSerializer(serializers.Serializer[Any]):
     confirm = serializers.BooleanField(default=False, help_text="Release what is incomplete.")
+
+
+class PublicationSerializer(ConfirmationSerializer):
+    edition = serializers.IntegerField(required=False, help_text="Of the preview that you saw.")
 
 
 class NewReleaseSerializer(ConfirmationSerializer):
@@ -100,10 +104,10 @@ class OneRelease(_OneRelease):
 
 
 class Publish(_OneRelease):
-    @extend_schema(request=ConfirmationSerializer)
+    @extend_schema(request=PublicationSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Publish a preview."""
-        actions.publish(self.release(), **received(request, ConfirmationSerializer))
+        actions.publish(self.release(), **received(request, PublicationSerializer))
         return Response(self.get_serializer(self.release()).data)
 
 

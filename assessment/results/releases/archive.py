@@ -1,7 +1,6 @@
 """A team's archive."""
 
 import io
-import re
 from collections.abc import Iterator
 
 import msgspec
@@ -9,12 +8,10 @@ from django.http import HttpRequest, StreamingHttpResponse
 from django.template.loader import render_to_string
 
 from assessment.campaigns.zips import Member, zip_download
-from assessment.results.releases import snapshot
+from assessment.results.releases.feedback import FEEDBACK
 from assessment.results.releases.reading import Opened, TeamView, opened
-from scoring.formats import ducview
 from scoring.formats.score_table import write_scores
 from scoring.formats.tables import write_csv
-from scoring.pyramid import structure
 from scoring.reports import Table
 from scoring.reports.exports import html
 from scoring.scores import Score
@@ -71,25 +68,5 @@ def _long_table(tables: list[Table]) -> bytes:
 
 def _annotation_files(view: TeamView) -> Iterator[Member]:
     for summary in _summaries(view):
-        stem = re.sub(r"[^\w-]", "_", summary.case.name) + f".M.{summary.case.words or 0}.A"
-        for place, reading in enumerate(summary.content.readings, start=1):
-            pyramid = _plain_pyramid(summary.case.pyramids[reading.pyramid])
-            matches = (structure.Match(hit.uid, _contributors(hit.places)) for hit in reading.hits)
-            annotation = structure.Annotation(reading.text, tuple(matches))
-            names = [f"{stem}.{model.author}" for model in pyramid.models]
-            # The folder keeps apart two topics whose names differ only in punctuation.
-            name = f"pan/{summary.number}-{place}/{stem}.{summary.peer}.pan"
-            yield name, [ducview.write_annotation(pyramid, annotation, names)]
-
-
-def _plain_pyramid(pyramid: snapshot.PyramidVersion) -> structure.Pyramid:
-    models = (structure.Model(model.author, model.text) for model in pyramid.models)
-    scus = (structure.SCU(s.uid, s.label, _contributors(s.contributors)) for s in pyramid.scus)
-    return structure.Pyramid(tuple(models), tuple(scus))
-
-
-def _contributors(places: list[list[snapshot.Span]]) -> tuple[structure.Contributor, ...]:
-    return tuple(
-        structure.Contributor(tuple(structure.Part(s.start, s.end, s.model) for s in place))
-        for place in places
-    )
+        for feedback in FEEDBACK.values():
+            yield from feedback.files(summary)

@@ -18,8 +18,8 @@ from assessment.accounts.api import received
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access, CampaignEndpoint
 from assessment.campaigns.api.common import id_field
+from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import Campaign, Peer
-from assessment.campaigns.setup import lock_campaign
 from assessment.campaigns.views.common import organizers_page, page_of, posted, show
 from assessment.results.releases import actions
 from scoring.errors import InputError

@@ -79,8 +79,8 @@ def decide(request: HttpRequest, access: Access, number: int) -> HttpResponse:
     release = get_object_or_404(actions.numbered(access.campaign), number=number)
     with refusals_as_messages(request):
         if "discard" in request.POST:
-            actions.discard(release)
+            actions.discard(release, request.POST.get("edition"))
             messages.success(request, "It is discarded. No team has seen it.")
         else:
-            actions.publish(release, "confirm" in request.POST)
+            actions.publish(release, "confirm" in request.POST, request.POST.get("edition"))
     return redirect("releases", access.campaign.slug)

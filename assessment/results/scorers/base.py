@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
 
 from assessment.campaigns.models import Campaign, Case
-from assessment.judging.models import Kind
+from assessment.judging.task import Task
+from scoring.scores import Score
 
 
 class Scored(NamedTuple):
@@ -18,8 +19,20 @@ class Scorer(ABC):
     name: ClassVar[str]
     slow: ClassVar[bool] = False
     """Slow scorers run after all others, so that most results show early."""
-    awaits: ClassVar[tuple[Kind, ...]] = ()
-    """Its metrics are provisional while work of these kinds is left."""
+    kinds: ClassVar[tuple[str, ...]] = ()
+    """Its metrics are provisional while work of these kinds is left. Without any, they
+    come from the texts alone, and are provisional while models are being written."""
+    by_model: ClassVar[bool] = False
+    """Whether each value names the model that it is measured against."""
+    watches: ClassVar[tuple[str, ...]] = ()
+    """The metrics from which `cautions` are drawn."""
+
+    def awaits(self, task: Task) -> bool:
+        return task.name in self.kinds or (task.writes and not self.kinds)
+
+    def cautions(self, scores: list[Score]) -> list[str]:
+        """What must be said wherever the metric of its name is shown."""
+        return []
 
     @abstractmethod
     def signature(self, campaign: Campaign) -> str:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Campaign, Case
-from assessment.judging.models import Kind
 from assessment.results.models import Parse
 from assessment.results.scorers.base import Scored, Scorer
 from scoring import basic_elements, parser, rouge
@@ -22,8 +21,6 @@ class Texts(NamedTuple):
 
 
 class OverlapScorer(Scorer):
-    awaits = (Kind.WRITE,)
-
     def read(self, case: Case) -> Texts:
         texts = Texts({}, {})
         summaries = live_summaries().filter(case=case, text__isnull=False).order_by("peer__code")

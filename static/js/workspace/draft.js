@@ -123,11 +123,13 @@ export class Draft {
     const seconds = Math.min(86_400, this.seconds + (old?.body.seconds ?? 0));
     this.seconds = 0;
     const words = Object.keys(entries).map((key) => [key, inWords(this.kind, key, entries[key], this.context)]);
+    const isNew = (/** @type {string} */ key) => !(key in this.entries || this.everHeld.has(key) || key in this.item.entries);
     const change = outbox.add({
       item: this.item.id,
       after: old ? old.after : this.last,
       due: old?.due ?? (typing ? Date.now() + TYPING_MS : 0),
       body: { base: old?.body.base ?? this.revision, edition: this.item.edition, entries, finish, seconds, shown },
+      fresh: [...(old?.fresh ?? []), ...Object.keys(entries).filter(isNew)],
       title: this.title,
       words: Object.fromEntries(words),
     });

@@ -57,7 +57,10 @@ export function introduce({ item, title }) {
 /** @param {Draft} draft */
 export function update({ item, status, entries, undos, redos }) {
   find("#done").hidden = status !== "done";
-  find("#reopened").hidden = item.status !== "done" || status !== "open";
+  const revising = status === "open" && (item.revising || item.status === "done");
+  find("#reopened").hidden = !revising;
+  tool("discard").hidden = !revising || !item.own;
+  tool("hand-back").hidden = !item.on_loan || !item.own || status === "done" || Object.keys(entries).some((key) => key !== "flag");
   find("#finish-label").textContent = status === "done" || item.locked ? "Next" : "Finish";
   tool("undo").disabled = !undos.length;
   tool("redo").disabled = !redos.length;

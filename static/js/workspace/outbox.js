@@ -94,7 +94,7 @@ export function quietly(use) {
 }
 
 /** `crypto.randomUUID` is missing on plain HTTP, which a server on a local network may use. */
-function newKey() {
+export function newKey() {
   return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 

@@ -62,6 +62,6 @@ async function exchange(address, body, patience) {
 export function whyNot({ status, data }) {
   if (status === UNREACHABLE) return String(data?.detail ?? "The server cannot be reached.");
   if (status === SIGNED_OUT) return "You are signed out.";
-  if (status === 404) return "This task is no longer yours.";
+  if (status === 404) return /document/.test(data?.detail) ? String(data.detail) : "This task is no longer yours.";
   return String(data?.detail ?? `The server answered with error ${status}.`);
 }

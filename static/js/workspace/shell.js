@@ -7,7 +7,7 @@ import * as frame from "./frame.js";
 import { listen, showSheet } from "./keys.js";
 import * as outbox from "./outbox.js";
 import { obstacle } from "./sender.js";
-import { pageAddress, SIGNED_OUT, start, UNREACHABLE, whyNot } from "./server.js";
+import { itemAddress, pageAddress, request, SIGNED_OUT, start, UNREACHABLE, whyNot } from "./server.js";
 import * as supply from "./supply.js";
 import { decide, watchOutbox } from "./trouble.js";
 
@@ -36,7 +36,9 @@ const everywhere = [
   { name: "undo", keys: ["Ctrl+z"], anywhere: true, does: "Undo", when: () => !find("[type=search]:focus"), run: undo },
   { name: "redo", keys: ["Ctrl+Shift+z", "Ctrl+y"], anywhere: true, does: "Redo", run: () => draft.redo() },
   { name: "previous", keys: ["["], does: "Back to the previous item", run: () => history.back() },
-  { name: "skip", keys: ["]"], does: "Skip this item for now", run: () => draft.item.own && goOn(false) },
+  { name: "skip", keys: ["]"], does: "Skip this item for now", run: skip },
+  { name: "hand-back", run: handBack },
+  { name: "discard", run: discard },
   { name: "documents", keys: ["d"], does: "Documents, and earlier sets", run: () => frame.showDocuments(draft) },
   { name: "guidelines", keys: ["g"], does: "Guidelines", run: () => frame.showGuidelines(draft) },
   { name: "flag", keys: ["f"], does: "Flag to the organizer", run: () => frame.flag(draft) },
@@ -87,6 +89,29 @@ function render() {
 function undo() {
   if (draft.undos.length) draft.undo();
   else frame.say("There is nothing to undo on this item.", [{ label: "Previous item", run: () => history.back() }]);
+}
+
+function skip() {
+  if (!draft.item.own) return;
+  supply.skipped.add(draft.item.id);
+  goOn(false);
+}
+
+async function handBack() {
+  const answer = await request(itemAddress(draft.item.id, "hand-back/"), {});
+  if (answer.status !== 204) return frame.warn(whyNot(answer));
+  supply.skipped.add(draft.item.id);
+  goOn(true);
+}
+
+async function discard() {
+  const { item, revision, pending } = draft;
+  if (pending) return frame.warn("Wait until your changes are saved.");
+  const effect = el("p", {}, "The version that you finished before stays as it is.");
+  if (!(await ask("Discard this revision?", [effect], [{ label: "Discard it", value: true }], "Keep it"))) return;
+  const answer = await request(itemAddress(item.id, "changes/"), { key: outbox.newKey(), base: revision, discard: true });
+  if (answer.status === 200 || answer.status === 409) outbox.announce("settled", item.id);
+  else frame.warn(whyNot(answer));
 }
 
 /** @param {Entries} [last] */

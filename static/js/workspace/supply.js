@@ -14,6 +14,8 @@ const PATIENCE_WITH_A_COPY_MS = 1500;
 
 /** @type {Map<string, Draft>} */
 export const drafts = new Map();
+/** The ids of items that come again only when nothing else is left. @type {Set<string>} */
+export const skipped = new Set();
 /** @type {{from: Draft, answer: Promise<Answer>} | undefined} */
 let ahead;
 
@@ -24,8 +26,9 @@ let ahead;
 export async function draftOf(item) {
   const kind = await loadKind(item.kind);
   const known = drafts.get(item.id);
-  if (known && (known.pending || known.revision >= item.revision)) {
-    if (known.revision === item.revision) Object.assign(known, { item, status: item.status });
+  const current = known?.revision === item.revision && known.item.edition === item.edition;
+  if (known && (known.pending || known.revision > item.revision || current)) {
+    if (current) Object.assign(known, { item, status: item.status });
     return known;
   }
   const outdated = item.revision < confirmedRevision(item.id);
@@ -61,7 +64,10 @@ export function fetchAhead(from) {
 export async function nextAfter(from) {
   const early = ahead?.from === from ? await ahead.answer : undefined;
   ahead = undefined;
-  return early?.status === 200 ? early : askNext(from);
+  const answer = early?.status === 200 ? early : await askNext(from);
+  if (answer.status !== 204 || !skipped.size) return answer;
+  skipped.clear();
+  return askNext(from);
 }
 
 /** @param {Draft} from */
@@ -70,5 +76,5 @@ function askNext({ item }) {
     .all()
     .filter(({ body }) => body.finish)
     .map((change) => change.item);
-  return request(start.next, { after: item.id, skip: [...new Set([item.id, ...finishing])].slice(0, 1000) });
+  return request(start.next, { after: item.id, skip: [...new Set([item.id, ...finishing, ...skipped])].slice(0, 1000) });
 }

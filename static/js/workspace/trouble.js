@@ -9,6 +9,10 @@ import { itemAddress, pageAddress, request, SIGNED_OUT, start, UNREACHABLE } fro
 /** @typedef {import("./types").Change} Change */
 /** @typedef {import("./types").Item} Item */
 
+/** Changes that have waited since version 1 name no edition, or a pyramid's number. */
+const OLD_EDITIONS = 1e6;
+const OUTDATED = "It was changed after you opened it, so your answer is not stored. Look at it as it is now.";
+
 let deciding = false;
 let noticesShown = "";
 
@@ -68,7 +72,7 @@ export async function decide(change) {
     const { status, data } = await request(itemAddress(change.item));
     if (status === UNREACHABLE || status === SIGNED_OUT) {
       await ask("Not just now", [el("p", {}, "The saved version cannot be fetched. Your change is kept.")], []);
-    } else {
+    } else if ((status === 200 && data.own && !data.withdrawn) || !(await handIn(change))) {
       await choose(change, status === 200 ? data : null);
     }
   } finally {
@@ -77,21 +81,50 @@ export async function decide(change) {
 }
 
 /**
+ * The task is no longer this person's, so its changes go to the organizers.
+ * @param {Change} change
+ */
+async function handIn(change) {
+  const held = outbox.heldBy(change);
+  const entries = Object.assign({}, ...held.map(({ body }) => body.entries));
+  const late = { ...change.body, entries, finish: held.at(-1)?.body.finish, seconds: secondsOf(held) };
+  if ((await request(itemAddress(change.item, "hand-in/"), late)).status !== 204) return false;
+  const told = `${change.title} was moved or withdrawn. Your changes have gone to the organizer, who can still take them.`;
+  await ask("This task is no longer yours", [el("p", {}, told)], [], "OK");
+  settle(held, null, {});
+  return true;
+}
+
+/** @param {Change[]} held */
+const secondsOf = (held) => Math.min(86_400, held.reduce((sum, { body }) => sum + body.seconds, 0));
+
+/**
  * @param {Change} change
  * @param {Item | null} stored Null if the server no longer shows it to this person.
  */
 async function choose(change, stored) {
   const kind = stored && Object.keys(stored.context).length ? await loadKind(stored.kind) : null;
   const held = outbox.heldBy(change);
-  const words = Object.assign({}, ...held.map((each) => each.words));
-  const wanted = Object.assign({}, ...held.map((each) => each.body.entries));
+  const { conflict, reason } = change.stuck ?? {};
+  const outdated = conflict && change.body.edition > OLD_EDITIONS && stored?.edition !== change.body.edition;
+  const fresh = held.flatMap((each) => each.fresh ?? []);
+  const names = (conflict && !outdated && kind?.renamed?.(fresh, stored?.context)) || {};
+  /** @param {Record<string, any>[]} maps */
+  const joined = (maps) =>
+    Object.fromEntries(maps.flatMap(Object.entries).map(([key, value]) => [names[key] ?? key, value]));
+  const words = joined(held.map((each) => each.words));
+  const wanted = joined(held.map((each) => each.body.entries));
   const mine = stored ? differing(stored.entries, wanted) : wanted;
+  // What this page made anew is in nobody's way.
+  const added = Object.fromEntries(Object.entries(mine).filter(([key]) => Object.values(names).includes(key)));
+  /** Marks hold on changed material only while they cover the same words. @param {string} key */
+  const holds = (key) => !outdated || (kind && inWords(kind, key, mine[key], stored?.context)[1] === words[key][1]);
   const unfinished = held.some((each) => each.body.finish) && stored?.status !== "done";
-  const keys = Object.keys(mine);
-  if (!keys.length && !unfinished) return settle(held, stored, {});
+  const keys = Object.keys(mine).filter((key) => !(key in added));
+  if (!keys.length && !unfinished) return settle(held, stored, added, words);
 
   const boxes = keys.map((key) =>
-    el("input", { type: "checkbox", checked: true, hidden: keys.length < 2, value: key }),
+    el("input", { type: "checkbox", checked: holds(key), disabled: !holds(key), hidden: keys.length < 2, value: key }),
   );
   const rows = keys.map((key, index) =>
     el(
@@ -103,10 +136,11 @@ async function choose(change, stored) {
     ),
   );
   const head = el("tr", {}, el("td"), ...["Your version", "Saved version"].map((name) => el("th", {}, name)));
-  const { conflict, reason } = change.stuck ?? {};
   const address = pageAddress(change.item);
   const body = [
-    el("p", {}, `${change.title}. `, conflict ? "It was changed elsewhere after you opened it." : reason),
+    el("p", {}, `${change.title}. `, outdated ? OUTDATED : conflict ? "It was changed elsewhere after you opened it." : reason),
+    outdated && stored?.context.news && el("p", { className: "notice" }, stored.context.news),
+    outdated && stored?.context.text && el("p", { className: "card reading", dir: "auto" }, stored.context.text),
     stored && location.pathname !== address && el("p", {}, el("a", { href: address }, "Show that item first")),
     keys.length > 0 && el("table", { className: "versions" }, el("thead", {}, head), el("tbody", {}, ...rows)),
     keys.length > 1 && el("p", { className: "hint" }, "Untick what you do not want to keep of yours."),
@@ -114,12 +148,12 @@ async function choose(change, stored) {
   ];
   const keep = { label: conflict ? "Keep my version" : "Try mine again", value: true };
   const drop = { label: keys.length ? (stored ? "Keep the saved version" : "Discard my change") : "OK", value: false };
-  const title = conflict ? "Two versions of this work" : "This change was not saved";
-  const keeping = await ask(title, body, stored && keys.length ? [keep, drop] : [drop], "Decide later");
+  const title = outdated ? "What you were judging has changed" : conflict ? "Two versions of this work" : "This change was not saved";
+  const keeping = await ask(title, body, stored && keys.some(holds) ? [keep, drop] : [drop], "Decide later");
   // Another tab may have decided meanwhile.
   if (keeping === undefined || !outbox.get(change.key)) return;
   const kept = boxes.filter((box) => keeping && box.checked).map((box) => [box.value, mine[box.value]]);
-  settle(held, stored, Object.fromEntries(kept));
+  settle(held, stored, { ...added, ...Object.fromEntries(kept) }, words);
 }
 
 /**
@@ -127,17 +161,14 @@ async function choose(change, stored) {
  * @param {Change[]} held
  * @param {Item | null} stored
  * @param {import("./types").Entries} entries
+ * @param {Change["words"]} words
  */
-function settle(held, stored, entries) {
+function settle(held, stored, entries, words = {}) {
   const { item, title } = held[0];
   if (stored && Object.keys(entries).length) {
-    const seconds = Math.min(
-      86_400,
-      held.reduce((sum, { body }) => sum + body.seconds, 0),
-    );
     const shown = held.flatMap(({ body }) => body.shown).slice(-1000);
-    const body = { base: stored.revision, edition: stored.edition, entries, finish: false, seconds, shown };
-    outbox.add({ item, title, after: "", due: 0, body, words: Object.assign({}, ...held.map(({ words }) => words)) });
+    const body = { base: stored.revision, edition: stored.edition, entries, finish: false, seconds: secondsOf(held), shown };
+    outbox.add({ item, title, after: "", due: 0, body, words });
   }
   // Last first: a change whose predecessor is gone would be sent.
   for (const { key } of held.toReversed()) outbox.remove(key);

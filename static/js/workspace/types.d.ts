@@ -15,6 +15,9 @@ export interface Item {
   status: string;
   revision: number;
   edition: number;
+  revising: boolean;
+  on_loan: boolean;
+  withdrawn: boolean;
   own: boolean;
   locked: string;
   entries: Entries;
@@ -31,6 +34,8 @@ export interface Change {
   /** When it may be sent; until then, further typing may replace it. */
   due: number;
   body: { base: number; edition: number; entries: Entries; finish: boolean; seconds: number; shown: Shown[] };
+  /** The keys that it is the first to set. */
+  fresh?: string[];
   /** The task and the entries in words, in case the server no longer tells what they were about. */
   title: string;
   words: Record<string, [string, string]>;
@@ -161,6 +166,8 @@ export interface Kind {
   mount(root: HTMLElement, draft: import("./draft.js").Draft, desk: Desk): Screen;
   /** Get what else an item needs, while the one before it is in hand. */
   fetchAhead?(item: Item, from: import("./draft.js").Draft): void;
+  /** New keys for entries that this page made up, as another page may have made up the same. */
+  renamed?(fresh: string[], context: any): Record<string, string>;
   /** An entry's name, and its value in words. */
   describe(key: string, value: any, context: any): [string, string];
 }

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Invitation, Role
-from assessment.judging.models import Kind, Status
+from assessment.judging import saving
+from assessment.judging.models import Status
 from tests.cast import PASSWORD, assign, client_of, edit, member
 
 API = "/api/campaigns/bridge"
@@ -128,14 +129,18 @@ def test_links_are_still_shown_when_mail_fails(organizer, settings, monkeypatch)
 
 
 def test_withdrawing_access_keeps_the_work_and_can_be_undone(case, organizer, assessor):
-    rating = assign(Kind.RATE, case, assessor, "1")
+    rating = assign("rate", case, assessor, "1")
     edit(rating, {"answer:readability": 4, "answer:responsiveness": 3}, finish=True)
     browser, open_link = client_of(assessor), link_for(organizer)
     client_of(organizer).patch(membership_of(assessor), {"active": False}, JSON)
     assert browser.get(f"{API}/").status_code == 404
     assert "was withdrawn" in browser.post(open_link).text
     rating.refresh_from_db()
-    assert (rating.status, rating.archived, rating.ratings.count()) == (Status.DONE, False, 2)
+    assert (rating.status, rating.archived, len(saving.entries_of(rating))) == (
+        Status.DONE,
+        False,
+        2,
+    )
     client_of(organizer).patch(membership_of(assessor), {"active": True}, JSON)
     assert browser.get(f"{API}/").status_code == 200
 
@@ -156,7 +161,7 @@ def test_an_assessor_has_a_conflict_with_their_own_team(organizer, team_member):
 
 
 def test_a_new_conflict_points_out_work_already_assigned(case, organizer, assessor, team_member):
-    assign(Kind.RATE, case, assessor, "1")
+    assign("rate", case, assessor, "1")
     page = f"/c/bridge/people/{assessor.memberships.get().pk}/"
     change = {"do": "conflicts", "conflicts": team_member.memberships.get().team_id}
     assert "They have 1 task on" in client_of(organizer).post(page, change, follow=True).text

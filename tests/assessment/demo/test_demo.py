@@ -8,7 +8,8 @@ from assessment.campaigns.models import Campaign
 from assessment.demo import campaigns, entry
 from assessment.demo.stories import stories, unmark
 from assessment.demo.systems import SYSTEMS, WORD_LIMIT
-from assessment.judging.models import Assignment, Kind, Status
+from assessment.judging.models import Assignment, Status
+from assessment.judging.task import TASKS
 from assessment.results.table import score_rows
 from scoring.text import word_count
 
@@ -32,7 +33,7 @@ def test_the_demo_is_mostly_judged_and_leaves_every_kind_of_task(db, client, set
     assert done > 0.75 * Assignment.objects.count()
     visitor = Person.objects.get(email=campaigns.VISITORS["assessor"])
     left = visitor.assignments.filter(status=Status.OPEN)
-    assert set(left.values_list("kind", flat=True)) == set(Kind.values)
+    assert set(left.values_list("kind", flat=True)) == set(TASKS)
     assert not any(person.has_usable_password() for person in Person.objects.all())
 
     call_command("score", campaigns.UPDATE_SLUG)

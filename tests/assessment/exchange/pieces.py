@@ -9,7 +9,7 @@ from assessment.campaigns.models import Campaign, Document, Summary
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.actions import import_files
 from assessment.exchange.importing.changes import Options
-from assessment.judging.models import Pyramid
+from assessment.kinds.pyramid.models import Pyramid
 from assessment.results.refresh import refresh
 from scoring.formats import ducview
 from scoring.formats.files import File

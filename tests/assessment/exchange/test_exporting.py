@@ -18,7 +18,8 @@ from assessment.exchange.archive.reading import holds_archive, import_archive
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options
 from assessment.judging import saving
-from assessment.judging.models import Assignment, Change, Kind, Purpose
+from assessment.judging.assignments import new_assignment
+from assessment.judging.models import Change, Purpose
 from assessment.planning.planner import plan, set_options
 from assessment.planning.staff import taking_part
 from assessment.results.models import Parse
@@ -47,7 +48,7 @@ def judged(campaign, case, assessor, second_assessor, organizer, team_member):
         (assessor, Purpose.REGULAR, 2),
         (organizer, Purpose.ADJUDICATION, 4),
     ]:
-        rating = assign(Kind.RATE, case, person, "1", purpose=purpose)
+        rating = assign("rate", case, person, "1", purpose=purpose)
         edit(rating, {"answer:readability": value, "answer:responsiveness": 3}, finish=True)
     bring(file("s.csv", "topic,set,peer,metric,value", "T1,A,2,mine,0.25"), slug="bridge")
     set_options(campaign, assessors=[assessor, organizer])
@@ -117,7 +118,7 @@ def test_with_linked_accounts_work_goes_on_where_it_stopped(judged, assessor, or
     assert taking_part(copy) == [assessor, organizer]
     assert plan(copy).added == {}
     for row in copy.assignments.all():
-        fresh = Assignment.of(Kind(row.kind), row.case, row.summary_id, row.model_id)
+        fresh = new_assignment(row.kind, row.case, row.summary_id, row.model_id)
         assert (row.item, row.position[:21]) == (fresh.item, fresh.position[:21])
 
 
@@ -148,7 +149,7 @@ def test_an_archive_is_of_one_moment_and_keeps_nobody_from_saving(
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (b'"version":1', b'"version":2', "newer Mastaba"),
+        (b'"version":2', b'"version":3', "newer Mastaba"),
         (b"campaigns.team", b"campaigns.job", "newer Mastaba"),
         (b'"name","email"', b'"name","is_owner"', "newer Mastaba"),
         (b'"Harbour bridge"', b"7", "damaged"),
@@ -189,9 +190,9 @@ def test_every_json_column_is_known_to_hold_no_ids_or_is_renumbered():
     }
     assert found == {
         *("Campaign.protocol_data", "Campaign.guidelines", "Submission.cuts", "Summary.units"),
-        *("Change.before", "Change.after", "Change.shown", "Grade.peer_units"),
+        *("Change.before", "Change.after", "Change.shown", "Change.basis_before"),
         *("Pyramid.model_texts", "SCU.contributors", "SCU.merged"),
         *("Release.missing", "Release.aliases", "Release.content", "ReleasedTables.content"),
         *("ReleasedCase.content", "ReleasedTeam.content", "ReleasedSummary.content"),
-        *("Annotation.recheck", "Match.contributors"),
+        "LateWork.entries",
     }

@@ -14,7 +14,7 @@ from assessment.exchange import lease, schema
 from assessment.exchange.importing.actions import import_files, preview
 from assessment.exchange.importing.storing import Storing
 from assessment.judging import saving
-from assessment.judging.models import Assignment, Kind, Status
+from assessment.judging.models import Assignment, Status, Version
 from assessment.planning.planner import plan
 from scoring.errors import InputError
 from tests.assessment.exchange import pieces
@@ -50,7 +50,7 @@ def test_pieces_in_any_order_end_as_if_they_had_come_together(seed):
 
 def test_two_annotations_of_a_summary_fill_two_slots_and_are_averaged():
     bring(*WHOLE)
-    work = named().assignments.filter(kind=Kind.MATCH)
+    work = named().assignments.filter(kind="match")
     assert set(
         work.values_list("slot", "assessor__name", "assessor__email", "status", "revision")
     ) == {
@@ -65,15 +65,17 @@ def test_two_annotations_of_a_summary_fill_two_slots_and_are_averaged():
 def test_an_annotator_who_is_named_later_takes_the_unnamed_ones_place():
     bring(pieces.pan("D0901-A.M.100.A.7.pan"))
     bring(pieces.PANS[0])
-    assert named().assignments.get(kind=Kind.MATCH).assessor.name == "Assessor 101"
+    assert named().assignments.get(kind="match").assessor.name == "Assessor 101"
 
 
 def test_importing_again_keeps_what_people_have_changed(owner):
     bring(*WHOLE)
     named().topics.update(title="Another title")
-    rating = named().assignments.get(kind=Kind.RATE, summary__peer__code="A")
-    saving.replace(rating, owner, {"answer:content-responsiveness": 2}, "Corrected")
-    pyramid = named().assignments.get(kind=Kind.PYRAMID)
+    rating = named().assignments.get(kind="rate", summary__peer__code="A")
+    saving.replace(
+        rating, owner, Version({"answer:content-responsiveness": 2}), "Corrected", finish=True
+    )
+    pyramid = named().assignments.get(kind="pyramid")
     saving.save(pyramid, owner, saving.Edit(0, {"scu:2": None}, finish=True))
     before, counts = contents(), row_counts()
     outcome = bring(*WHOLE)
@@ -172,7 +174,9 @@ def test_a_planned_assignment_gives_way_and_a_late_run_is_planned(name):
     rating = file("r.csv", "topic,peer,rater,question,value", f"ferry,bart,{name},readability,4")
     bring(rating, file("late.csv", "topic,peer,text", "ferry,late,Text."))
     assert sorted(
-        campaign.assignments.values_list("summary__peer__code", "assessor__name", "status")
+        campaign.assignments.filter(archived=False).values_list(
+            "summary__peer__code", "assessor__name", "status"
+        )
     ) == [
         ("bart", name, Status.DONE),
         ("late", colleague.name, Status.OPEN),
@@ -212,14 +216,14 @@ def test_a_killed_import_is_never_seen_and_the_next_one_clears_it(monkeypatch, e
 
 
 def test_a_text_that_is_judged_while_its_replacement_is_stored_stays(campaign, case, assessor):
-    rating = assign(Kind.RATE, case, assessor, "1")
+    rating = assign("rate", case, assessor, "1")
     rows = ["topic,set,peer,text", "T1,A,1,Another text.", "T2,A,late,Text."]
 
     def judge(step, percent):
         if step == "Storing":
             edit(rating, {"answer:readability": 3})
 
-    with pytest.raises(InputError, match="Someone judged"):
+    with pytest.raises(InputError, match="Judging has begun"):
         import_files("bridge", [file("new.csv", *rows)], progress=judge)
     assert "harbour" in case.summaries.get(peer__code="1").text
     assert not Topic.with_staged.filter(code="T2").exists()
@@ -247,7 +251,7 @@ def test_a_second_import_waits_its_turn(transactional_db):
 
 
 def test_assessors_save_between_the_transactions_of_an_import(transactional_db, case, assessor):
-    rating, saved = assign(Kind.RATE, case, assessor, "1"), []
+    rating, saved = assign("rate", case, assessor, "1"), []
 
     def save():
         saved.append(edit(rating, {"answer:readability": 1 + len(saved) % 5}))

@@ -9,7 +9,9 @@ from django.core.management import call_command
 
 from assessment.campaigns.models import Summary
 from assessment.campaigns.protocol import PRESETS
-from assessment.judging.models import Annotation, Pyramid
+from assessment.judging import counted
+from assessment.kinds.pyramid import versions
+from assessment.kinds.pyramid.models import Pyramid
 from scoring.formats.files import File
 from tests.assessment.exchange.pieces import bring, exported, named, scores, table
 
@@ -33,14 +35,14 @@ def assert_official_judgments(found, folder, count):
 
 
 def pyramid_work(slug):
-    annotations = Annotation.objects.filter(assignment__campaign__slug=slug)
+    annotations = versions.matched(counted.counted(named(slug), "match"))
     pyramids = Pyramid.objects.filter(case__campaign__slug=slug, state="current")
     work = named(slug).assignments.exclude(kind="rate")
     place = ("topic__code", "case__document_set__label", "summary__peer__code", "assessor__name")
     whose = {pk: tuple(rest) for pk, *rest in work.values_list("pk", *place)}
     return (
         {(str(row.case.document_set), row.plain()) for row in pyramids},
-        {(whose[row.pk], row.plain()) for row in annotations.prefetch_related("matches")},
+        {(whose[each.judgment.pk], each.plain()) for each in annotations},
         set(whose.values()),
     )
 

@@ -6,15 +6,15 @@ from django.db import connection
 
 from assessment.campaigns.models import Role
 from assessment.judging import history, queue, saving
-from assessment.judging.models import Kind, Rating, Status
-from tests.cast import assign, client_of, edit, member
+from assessment.judging.models import Status
+from tests.cast import assign, client_of, edit, member, stored_answers
 
 BOTH = {"answer:readability": 4, "answer:responsiveness": 2}
 
 
 @pytest.fixture
 def rating(case, assessor):
-    return assign(Kind.RATE, case, assessor, "1")
+    return assign("rate", case, assessor, "1")
 
 
 def send(person, assignment, **change):
@@ -47,7 +47,7 @@ def test_a_stale_change_overwrites_nothing_and_learns_what_is_stored(assessor, r
     stale = send(assessor, rating, entries={"answer:readability": 1})
     assert stale.status_code == 409
     assert stale.json()["entries"] == {"answer:readability": 4}
-    assert Rating.objects.get().value == 4
+    assert stored_answers() == [4]
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_a_bad_change_is_refused_whole(assessor, rating, entries, cause):
     refusal = send(assessor, rating, entries={"answer:readability": 4} | entries)
     assert refusal.status_code == 400
     assert cause in refusal.json()["detail"]
-    assert not Rating.objects.exists()
+    assert not stored_answers()
 
 
 def test_finishing_too_early_keeps_the_work_and_names_what_is_missing(rating):
@@ -74,28 +74,29 @@ def test_finishing_too_early_keeps_the_work_and_names_what_is_missing(rating):
     assert saving.entries_of(rating) == {"answer:readability": 4}
 
 
-def test_finished_work_stays_finished_while_it_is_complete(case, rating):
+def test_finished_work_stays_finished_beside_an_incomplete_revision(case, rating):
     edit(rating, BOTH, finish=True)
     assert edit(rating, {"answer:readability": 5}).status == Status.DONE
     assert edit(rating, {"answer:readability": None}).status == Status.OPEN
+    assert saving.entries_of(rating.without_draft()) == BOTH | {"answer:readability": 5}
     stale_by = type(case).objects.get(pk=case.pk).revision - case.revision
-    assert stale_by == 3
+    assert stale_by == 2
 
 
 def test_any_earlier_state_can_be_read_and_restored(rating, organizer):
     edit(rating, BOTH, finish=True)
     edit(rating, {"answer:readability": 1})
-    first = history.entries_at(rating, saving.entries_of(rating), 1)
+    first = history.version_at(rating, 1)
     saving.replace(rating, organizer, first, "Restored")
-    assert saving.entries_of(rating) == first == BOTH
-    assert history.entries_at(rating, first, 0) == {}
+    assert saving.entries_of(rating) == first.entries == BOTH
+    assert history.version_at(rating, 0).entries == {}
     assert rating.changes.count() == 3
 
 
 def test_only_its_assessor_changes_a_judgment(rating, organizer, second_assessor, outsider):
     people = (organizer, second_assessor, outsider)
     assert [send(who, rating, entries=BOTH).status_code for who in people] == [403, 404, 404]
-    assert not Rating.objects.exists()
+    assert not stored_answers()
 
 
 def test_of_simultaneous_changes_on_one_revision_exactly_one_wins(transactional_db, rating):
@@ -104,13 +105,13 @@ def test_of_simultaneous_changes_on_one_revision_exactly_one_wins(transactional_
 
     statuses = in_threads(change, [1, 2, 3, 4, 5])
     assert sorted(statuses) == [200, 409, 409, 409, 409]
-    assert Rating.objects.get().value == statuses.index(200) + 1
+    assert stored_answers() == [statuses.index(200) + 1]
 
 
 def test_sixteen_assessors_asking_at_once_share_no_slot(transactional_db, campaign, case):
     for peer in "ABCD123":
         for slot in range(2):
-            assign(Kind.RATE, case, None, peer, slot=slot)
+            assign("rate", case, None, peer, slot=slot)
     people = [member(campaign, f"Assessor {n}", Role.ASSESSOR) for n in range(16)]
     given = in_threads(lambda person: queue.next_for(campaign, person), people)
     taken = [assignment.pk for assignment in given if assignment]
@@ -121,7 +122,7 @@ def test_the_common_queue_never_gives_one_person_both_judgments(
     campaign, case, assessor, second_assessor
 ):
     for slot in range(2):
-        assign(Kind.RATE, case, None, "1", slot=slot)
+        assign("rate", case, None, "1", slot=slot)
     first = queue.next_for(campaign, assessor)
     edit(first, BOTH, finish=True)
     assert queue.next_for(campaign, assessor) is None

@@ -1,15 +1,17 @@
 import pytest
 
-from assessment.judging import saving, versions
-from assessment.judging.models import Assignment, Kind, Status
-from assessment.judging.tasks import task_for
+from assessment.judging import saving
+from assessment.judging.assignments import new_assignment
+from assessment.judging.models import Status
+from assessment.judging.saving import context_of
+from assessment.kinds.pyramid import versions
 from scoring.errors import InputError
 from tests.cast import assign, build_pyramid, edit, match_peer
 
 
 def status(assignment):
     assignment.refresh_from_db()
-    return assignment.status
+    return assignment.state
 
 
 def matched(assignment):
@@ -19,14 +21,14 @@ def matched(assignment):
 
 def recheck(assignment):
     assignment.refresh_from_db()
-    return task_for(Kind.MATCH).context(assignment)["recheck"]
+    return context_of(assignment)["recheck"]
 
 
 def test_each_task_opens_when_what_it_needs_is_finished(case, assessor):
-    topic = Assignment.of(Kind.TOPIC, case.document_set.topic, assessor=assessor)
+    topic = new_assignment("topic", case.document_set.topic, assessor=assessor)
     topic.save()
-    writing, pyramid = assign(Kind.WRITE, case, assessor), assign(Kind.PYRAMID, case, assessor)
-    matching = assign(Kind.MATCH, case, assessor, "1")
+    writing, pyramid = assign("write", case, assessor), assign("pyramid", case, assessor)
+    matching = assign("match", case, assessor, "1")
     chain = (writing, pyramid, matching)
     assert list(map(status, chain)) == ["waiting"] * 3
     edit(topic, {"title": "Bridges"}, finish=True)
@@ -42,7 +44,7 @@ def test_each_task_opens_when_what_it_needs_is_finished(case, assessor):
 
 
 def test_a_second_contributor_from_one_model_is_refused(case, assessor):
-    pyramid = assign(Kind.PYRAMID, case, assessor)
+    pyramid = assign("pyramid", case, assessor)
     twice = [{"parts": [{"start": start, "end": start + 3, "model": 1}]} for start in (0, 4)]
     with pytest.raises(InputError, match="Model 2 already contributes"):
         edit(pyramid, {"scu:1": {"label": "Twice", "contributors": twice}})
@@ -50,7 +52,7 @@ def test_a_second_contributor_from_one_model_is_refused(case, assessor):
 
 def test_nothing_matches_is_an_answer_and_no_answer_is_not(case, assessor):
     build_pyramid(case, assessor)
-    matching = assign(Kind.MATCH, case, assessor, "3")
+    matching = assign("match", case, assessor, "3")
     assert edit(matching, finish=True).status == Status.OPEN
     assert edit(matching, {"nothing": True}, finish=True).status == Status.DONE
 
@@ -65,7 +67,7 @@ class TestChangingAPyramidAfterMatching:
     def test_nothing_changes_until_it_is_finished_again(self, case):
         edit(self.pyramid, {"scu:3": None})
         assert (status(self.pyramid), matched(self.second)) == ("open", ["match:3"])
-        assert len(versions.current(case).plain().scus) == 4
+        assert len(versions.Versions(case.pk).current.plain().scus) == 4
 
     def test_a_merge_carries_matches_along(self):
         merged = self.scus["scu:1"] | {"merged": [2, 3]}
@@ -83,7 +85,7 @@ class TestChangingAPyramidAfterMatching:
 
     def test_a_split_queues_only_the_peers_that_had_the_whole(self):
         edit(self.pyramid, {"scu:5": self.scus["scu:3"] | {"split_from": 3}}, finish=True)
-        assert (status(self.first), recheck(self.second)) == ("done", [5])
+        assert (status(self.first), recheck(self.second)) == ("done", [3, 5])
 
     def test_text_of_a_deleted_scu_stays_marked_as_matching_nothing(self):
         edit(self.pyramid, {"scu:3": None}, finish=True)
@@ -94,19 +96,19 @@ def test_a_review_holds_matching_back_until_it_approves(campaign, case, assessor
     campaign.protocol_data["review_pyramids"] = True
     campaign.save()
     pyramid = build_pyramid(case, assessor)
-    review = assign(Kind.REVIEW, case, second_assessor)
-    matching = assign(Kind.MATCH, case, assessor, "1")
+    review = assign("review", case, second_assessor)
+    matching = assign("match", case, assessor, "1")
     edit(review, {"approved": False, "comment": "Split SCU 2."}, finish=True)
     assert list(map(status, (pyramid, review, matching))) == ["open", "waiting", "waiting"]
-    assert task_for(Kind.PYRAMID).context(pyramid)["objection"] == "Split SCU 2."
+    assert context_of(pyramid)["objection"] == "Split SCU 2."
     edit(pyramid, finish=True)
     edit(review, {"approved": True}, finish=True)
     assert status(matching) == "open"
 
 
 def test_a_grade_needs_a_peer_unit_and_the_reverse(case, assessor):
-    segmenting = assign(Kind.SEGMENT, case, assessor, "C")
-    grading = assign(Kind.GRADE, case, assessor, "1", model="C")
+    segmenting = assign("segment", case, assessor, "C")
+    grading = assign("grade", case, assessor, "1", model="C")
     assert status(grading) == "waiting"
     edit(segmenting, finish=True)
     quality = {f"answer:{name}": 4 for name in ("grammaticality", "cohesion", "organization")}

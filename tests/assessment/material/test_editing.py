@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assessment.campaigns.models import Document, Peer, Summary, Topic
-from assessment.judging import counted, units
-from assessment.judging.models import Kind
-from assessment.judging.tasks.base import live_assignments
-from assessment.judging.tasks.spans import check_units
+from assessment.judging import counted, saving
+from assessment.judging.models import live_assignments
+from assessment.kinds.coverage import units
+from assessment.kinds.spans import check_units
 from assessment.material import editing, piles, removal
 from assessment.planning.planner import plan
 from assessment.quality import adjudication
@@ -40,12 +40,12 @@ def test_a_summary_added_to_an_assigned_topic_is_slotted_in(case, assessor):
 
 
 def test_text_under_a_started_judgment_never_changes(case, organizer, assessor):
-    rating = cast.assign(Kind.RATE, case, assessor, "1")
-    address = rating.token
+    rating = cast.assign("rate", case, assessor, "1")
     editing.correct_summary(rating.summary, organizer, text="Corrected.")
+    with pytest.raises(saving.Conflict):
+        saving.save(rating, assessor, saving.Edit(0, {"answer:readability": 1}))
     cast.edit(rating, {"answer:readability": 3})
-    assert rating.token != address
-    with pytest.raises(InputError, match="Judging of this summary has begun"):
+    with pytest.raises(InputError, match="Judging has begun"):
         editing.correct_summary(rating.summary, organizer, text="Corrected again.")
     assert summary_by(case, "1").text == "Corrected."
 
@@ -92,7 +92,7 @@ def test_a_pile_is_split_in_time_order(campaign):
 @given(st.lists(st.text("ab.😀é \n", min_size=1).filter(str.strip), min_size=1))
 def test_any_split_of_a_text_gives_units_that_cover_it(pieces):
     text = "".join(pieces)
-    spans = editing.spans_of(pieces, text)
+    spans = units.spans_of(pieces, text)
     check_units(spans, text)
     assert [text[start:end] for start, end in spans] == [piece.strip() for piece in pieces]
 
@@ -100,12 +100,12 @@ def test_any_split_of_a_text_gives_units_that_cover_it(pieces):
 def test_a_split_is_corrected_until_grading_starts(case, assessor):
     peer, lines = summary_by(case, "2"), ["Ferries will", "carry commuters. The weather was mild."]
     with pytest.raises(InputError, match="only the line breaks"):
-        editing.set_units(peer, ["Other words."])
-    assert units.texts(editing.set_units(peer, lines), case.campaign) == lines
-    cast.edit(cast.assign(Kind.SEGMENT, case, assessor, "A"), finish=True)
-    cast.edit(cast.assign(Kind.GRADE, case, assessor, "2", "A"), {"answer:cohesion": 1})
-    with pytest.raises(InputError, match="Grading has begun"):
-        editing.set_units(peer, [" ".join(lines)])
+        units.correct_split(peer, ["Other words."])
+    assert units.texts(units.correct_split(peer, lines), case.campaign) == lines
+    cast.edit(cast.assign("segment", case, assessor, "A"), finish=True)
+    cast.edit(cast.assign("grade", case, assessor, "2", "A"), {"answer:cohesion": 1})
+    with pytest.raises(InputError, match="Judging has begun"):
+        units.correct_split(peer, [" ".join(lines)])
 
 
 def test_what_nobody_has_worked_on_is_deleted(campaign, assessor):
@@ -119,7 +119,7 @@ def test_what_nobody_has_worked_on_is_deleted(campaign, assessor):
 def test_judged_work_is_archived_and_comes_back_as_it_was(campaign, organizer, assessor):
     plan(campaign)
     peer, topic = campaign.peers.get(code="1"), campaign.topics.get()
-    rating = live_assignments().filter(kind=Kind.RATE, summary__peer=peer).first()
+    rating = live_assignments().filter(kind="rate", summary__peer=peer).first()
     cast.edit(rating, RATINGS, finish=True)
     adjudication.withdraw_adjudication(adjudication.adjudicate(rating, organizer, finish=True)[0])
     before, revision = set(live_assignments()), campaign.cases.first().revision

@@ -3,7 +3,7 @@ import uuid
 import pytest
 
 from assessment.config.prepared import prepared
-from assessment.judging.models import Assignment, Kind
+from assessment.judging.models import Assignment
 from tests.cast import assign, client_of
 
 
@@ -14,7 +14,7 @@ def work(person, skip):
 
 def test_a_prepared_query_gives_what_the_queryset_gives(case, assessor, second_assessor):
     people = [assessor, second_assessor, None]
-    tokens = [assign(Kind.RATE, case, people[n % 3], peer).token for n, peer in enumerate("123ABC")]
+    tokens = [assign("rate", case, people[n % 3], peer).token for n, peer in enumerate("123ABC")]
     fetch = prepared(work)
 
     def described(rows):
@@ -34,7 +34,7 @@ def test_a_prepared_query_is_built_once_and_reads_afresh(case, assessor):
         built.append(pk)
         return Assignment.objects.filter(pk=pk).values_list("flag", flat=True)
 
-    assignment = assign(Kind.RATE, case, assessor, "1")
+    assignment = assign("rate", case, assessor, "1")
     assert flags(assignment.pk) == [""]
     Assignment.objects.update(flag="changed")
     assert (flags(assignment.pk), flags(0), len(built)) == (["changed"], [], 1)

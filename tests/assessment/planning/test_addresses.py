@@ -7,14 +7,21 @@ from django.urls import reverse
 
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Role
-from assessment.judging.models import Kind
+from assessment.kinds.coverage import urls as coverage_urls
+from assessment.kinds.pyramid import urls as pyramid_urls
 from assessment.material import urls as material_urls
 from assessment.planning import urls as planning_urls
 from assessment.planning.planner import plan, set_options
 from assessment.quality import urls as quality_urls
 from tests import cast
 
-PATTERNS = planning_urls.urlpatterns + quality_urls.urlpatterns + material_urls.urlpatterns
+PATTERNS = (
+    planning_urls.urlpatterns
+    + quality_urls.urlpatterns
+    + material_urls.urlpatterns
+    + pyramid_urls.urlpatterns
+    + coverage_urls.urlpatterns
+)
 HUGE = 10**30
 
 
@@ -25,7 +32,7 @@ def judged_campaign(slug, topics, people):
     for case in live_cases(campaign).filter(document_set__label="A"):
         cast.build_pyramid(case, judges[0])
         for slot in (0, 1):
-            rating = cast.assign(Kind.RATE, case, judges[slot], "1", slot=slot)
+            rating = cast.assign("rate", case, judges[slot], "1", slot=slot)
             answers = {"answer:readability": 2 + slot, "answer:responsiveness": 3, "flag": "Odd."}
             cast.edit(rating, answers, finish=True)
     set_options(campaign, judgments_per_item=2)
@@ -35,7 +42,7 @@ def judged_campaign(slug, topics, people):
 
 def addresses(campaign, slug=None):
     """Every address, on this campaign's material; with `slug`, under another campaign's name."""
-    rating = campaign.assignments.filter(kind=Kind.RATE, status="done").earliest("pk")
+    rating = campaign.assignments.filter(kind="rate", status="done").earliest("pk")
     ids = {
         "topics": rating.topic_id,
         "cases": rating.case_id,
@@ -46,7 +53,9 @@ def addresses(campaign, slug=None):
     }
     for pattern in PATTERNS:
         route = str(pattern.pattern)
-        if "<int:pk>" in route:
+        if "/late/<int:pk>" in route:
+            arguments = [rating.token, 1]
+        elif "<int:pk>" in route:
             arguments = [ids[route.partition("/<int:pk>")[0].rpartition("/")[2]]]
         else:
             arguments = [rating.token] * ("<uuid:token>" in route)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from assessment.campaigns.contents import live_cases
-from assessment.judging.models import Kind, Purpose, Status
+from assessment.judging.models import Purpose, Status
 from assessment.planning.planner import plan
 from tests import cast
 from tests.browser import assert_accessible
@@ -46,7 +46,7 @@ def test_work_is_planned_watched_and_moved(visit, campaign, organizer, assessor,
     follow(page, "Progress")
     cell = page.get_by_role("link", name="of 14")
     cell.focus()
-    rate(campaign.assignments.filter(kind=Kind.RATE).first(), 3, flag="Is this English?")
+    rate(campaign.assignments.filter(kind="rate").first(), 3, flag="Is this English?")
     page.clock.fast_forward(6000)
     expect(cell).to_contain_text("1 of 14")
     expect(cell).to_be_focused()
@@ -69,7 +69,7 @@ def test_a_disagreement_is_adjudicated_and_a_judgment_restored(
     visit, campaign, case, organizer, assessor, second_assessor
 ):
     for slot, (person, answer) in enumerate([(assessor, 2), (second_assessor, 5)]):
-        rate(cast.assign(Kind.RATE, case, person, "1", slot=slot), answer)
+        rate(cast.assign("rate", case, person, "1", slot=slot), answer)
     page = visit(organizer, "/c/bridge/quality/", **PHONE)
     assert_usable(page)
     follow(page, "Adjudicate 1 disagreement")

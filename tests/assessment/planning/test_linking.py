@@ -3,7 +3,6 @@ import pytest
 from assessment.campaigns.models import Campaign, Role
 from assessment.exchange.importing.actions import import_files
 from assessment.exchange.importing.changes import Options
-from assessment.judging.models import Kind
 from assessment.planning import linking
 from assessment.planning.planner import plan, set_options
 from scoring.errors import InputError
@@ -40,7 +39,7 @@ def test_once_linked_on_the_page_each_author_grades_against_their_own_model(owne
     plan(campaign)
     assert set(campaign.assignments.values_list("kind", "topic__code", "assessor")) == {
         (kind, topic, person.pk)
-        for kind in (Kind.SEGMENT, Kind.GRADE)
+        for kind in ("segment", "grade")
         for topic, person in (("D04", second), ("D05", first))
     }
 
@@ -59,7 +58,7 @@ def test_nobody_comes_to_judge_an_item_twice(db, begun):
     judge = cast.member(campaign, "Judge", Role.ASSESSOR)
     set_options(campaign, judgments_per_item=2)
     plan(campaign)
-    item = campaign.assignments.filter(topic__code="D04", summary__peer__code="Z", kind=Kind.RATE)
+    item = campaign.assignments.filter(topic__code="D04", summary__peer__code="Z", kind="rate")
     if begun:
         cast.edit(item.get(assessor=judge), {"answer:readability": 2})
         with pytest.raises(InputError, match="both worked on the same item"):
@@ -67,7 +66,9 @@ def test_nobody_comes_to_judge_an_item_twice(db, begun):
         assert item.count() == 2
     else:
         linking.link(named["A"], judge)
-        assert list(item.values_list("assessor", "status")) == [(judge.pk, "done")]
+        assert list(item.filter(archived=False).values_list("assessor", "status")) == [
+            (judge.pk, "done")
+        ]
 
 
 @pytest.mark.browser

@@ -1,6 +1,5 @@
 from collections import Counter
 
-import msgspec
 import pytest
 
 from assessment.accounts.models import Person
@@ -8,9 +7,8 @@ from assessment.campaigns import jobs
 from assessment.campaigns.contents import complete_topic, live_cases
 from assessment.campaigns.models import Role, Summary
 from assessment.judging import queue, saving
-from assessment.judging.models import Kind, Purpose, Status
-from assessment.judging.tasks.base import live_assignments
-from assessment.planning import gaps, moving, planner
+from assessment.judging.models import Purpose, Status, live_assignments
+from assessment.planning import moving, needs, planner
 from assessment.planning.planner import plan, set_options
 from scoring.errors import InputError
 from tests import cast
@@ -20,7 +18,7 @@ RATINGS = {"answer:readability": 3, "answer:responsiveness": 4}
 
 def staffed(topics=4, people=2, preset="tac2008", **protocol):
     campaign = cast.make_campaign("staffed", preset, topics)
-    campaign.protocol = msgspec.structs.replace(campaign.protocol, **protocol)
+    campaign.protocol = campaign.protocol.changed(**protocol)
     campaign.save()
     return campaign, [cast.member(campaign, f"Judge {n}", Role.ASSESSOR) for n in range(people)]
 
@@ -74,7 +72,7 @@ def test_a_late_run_goes_to_the_topics_assessors_and_what_is_not_judged_gets_not
 def test_the_overlap_is_exact_and_falls_to_other_people(db):
     campaign, people = staffed(people=4, overlap=0.25)
     plan(campaign)
-    judges = Counter(work(kind=Kind.RATE).values_list("item", flat=True))
+    judges = Counter(work(kind="rate").values_list("item", flat=True))
     assert Counter(judges.values()) == {1: 42, 2: 14}
     assert set(who(slot=1)) == {person.pk for person in people}
     assert plan(campaign).added == {}
@@ -122,7 +120,7 @@ def test_imported_work_fills_its_slot_and_its_author_gets_nothing_new(db):
     campaign, (judge,) = staffed(topics=1, people=1, preset="ratings")
     imported = Person.objects.create(name="A")
     campaign.memberships.create(person=imported, role=Role.ASSESSOR)
-    cast.edit(cast.assign(Kind.RATE, live_cases(campaign)[0], imported, "1"), RATINGS, finish=True)
+    cast.edit(cast.assign("rate", live_cases(campaign)[0], imported, "1"), RATINGS, finish=True)
     plan(campaign)
     assert who() == {imported.pk: 1, judge.pk: 6}
 
@@ -142,14 +140,14 @@ def test_preparation_runs_from_an_empty_topic_to_ratings_of_the_new_models(db):
     complete_topic(campaign.topics.create(code="T1"))
     assert plan(campaign).added == {"topic": 1, "write": 4, "pyramid": 1, "review": 1}
     developing = work(status=Status.OPEN).get()
-    assert developing.assessor_id in who(kind=Kind.WRITE)
-    assert who(kind=Kind.PYRAMID) == {developing.assessor_id: 1} != who(kind=Kind.REVIEW)
+    assert developing.assessor_id in who(kind="write")
+    assert who(kind="pyramid") == {developing.assessor_id: 1} != who(kind="review")
     cast.edit(developing, {"title": "T", "narrative": "N", "set:": ["d1"]}, finish=True)
-    for writing in work(kind=Kind.WRITE):
-        assert not work(status=Status.OPEN).exclude(kind=Kind.WRITE).exists()
+    for writing in work(kind="write"):
+        assert not work(status=Status.OPEN).exclude(kind="write").exists()
         cast.edit(writing, {"text": "A model."}, finish=True)
-    assert who(kind=Kind.RATE, status=Status.OPEN) == {developing.assessor_id: 4}
-    assert work(kind=Kind.PYRAMID).get().status == Status.OPEN
+    assert who(kind="rate", status=Status.OPEN) == {developing.assessor_id: 4}
+    assert work(kind="pyramid").get().status == Status.OPEN
     assert plan(campaign).added == {}
 
 
@@ -158,7 +156,7 @@ def test_in_duc_2001_the_selectors_model_is_judged_by_its_author_against_all_oth
     campaign.topics.update(selector="c", assessor=people[0])
     campaign.peers.filter(code="C").update(author=people[2])
     assert plan(campaign).added == {"segment": 4, "grade": 4 * 6}
-    assert set(work(kind=Kind.GRADE).values_list("model__peer__code", flat=True)) == {"C"}
+    assert set(work(kind="grade").values_list("model__peer__code", flat=True)) == {"C"}
     assert set(who()) == {people[2].pk}
     campaign.topics.update(selector="A")
     assert plan(campaign).added == {}
@@ -170,11 +168,11 @@ def test_grading_is_planned_when_the_last_model_is_written(db):
     complete_topic(campaign.topics.create(code="T1", developer=developer))
     add_run(campaign, "run")
     plan(campaign)
-    for writing in work(kind=Kind.WRITE).order_by("assessor"):
-        assert not work(kind=Kind.SEGMENT).exists()
+    for writing in work(kind="write").order_by("assessor"):
+        assert not work(kind="segment").exists()
         cast.edit(writing, {"text": "A model."}, finish=True)
-    assert work(kind=Kind.SEGMENT, status=Status.OPEN).get().summary.peer.author == developer
-    assert who(kind=Kind.GRADE) == {developer.pk: 2}
+    assert work(kind="segment", status=Status.OPEN).get().summary.peer.author == developer
+    assert who(kind="grade") == {developer.pk: 2}
 
 
 def test_a_large_campaign_is_planned_by_a_job(db, monkeypatch):
@@ -189,7 +187,7 @@ def test_a_large_campaign_is_planned_by_a_job(db, monkeypatch):
 def test_moved_work_keeps_its_history_and_finished_work_its_author(db):
     campaign, (first, second) = staffed(topics=2, repeats=0.2)
     plan(campaign)
-    done, begun = work(assessor=first, kind=Kind.RATE, purpose=Purpose.REGULAR)[:2]
+    done, begun = work(assessor=first, kind="rate", purpose=Purpose.REGULAR)[:2]
     cast.edit(done, RATINGS, finish=True)
     cast.edit(begun, {"answer:readability": 2})
     moved = moving.move(campaign, work(assessor=first), second)
@@ -221,7 +219,7 @@ def test_chosen_topics_go_to_the_chosen_person_and_no_others_are_planned(db):
 def test_withdrawing_spares_started_work(db):
     campaign, _ = staffed(topics=1)
     plan(campaign)
-    begun = work(kind=Kind.RATE).first()
+    begun = work(kind="rate").first()
     cast.edit(begun, {"answer:readability": 2})
     assert moving.withdraw(campaign, work()) == 21
     assert list(work()) == [begun]
@@ -232,7 +230,7 @@ def test_seats_that_a_job_could_not_fill_are_shown_until_they_are_filled(db, own
     monkeypatch.setattr(planner, "SUMMARIES_WITHOUT_A_JOB", 0)
     assert planner.plan_soon(campaign) is None
     jobs.run_to_end(campaign)
-    planner.follow_up(campaign, campaign.topics.first().pk)
+    planner.follow_up(campaign, [campaign.topics.first().pk])
     client = cast.client_of(owner)
     for page in ("plan", "overview"):
         text = client.get(f"/c/staffed/{page}/").text
@@ -240,13 +238,13 @@ def test_seats_that_a_job_could_not_fill_are_shown_until_they_are_filled(db, own
     assert client.get("/api/campaigns/staffed/plan/").json()["unfilled"] == {"rate": 28}
     cast.member(campaign, "Second", Role.ASSESSOR)
     plan(campaign)
-    assert gaps.unfilled(campaign) == {}
+    assert planner.unfilled(campaign, needs.unassigned(campaign)) == {}
 
 
 def test_a_set_without_summaries_gets_no_task_until_it_has_some(db):
     campaign, _ = staffed(topics=1)
     Summary.objects.filter(case__document_set__label="B").delete()
     assert plan(campaign).added == {"pyramid": 1, "match": 3, "rate": 7}
-    assert gaps.unassigned(campaign) == {}
+    assert needs.unassigned(campaign) == {}
     add_run(campaign, "late")
     assert plan(campaign).added == {"pyramid": 1, "match": 2, "rate": 2}

@@ -1,13 +1,11 @@
 from datetime import timedelta
 
-import msgspec
 import pytest
 from django.utils import timezone
 
 from assessment.campaigns import jobs
 from assessment.campaigns.models import Job
-from assessment.judging.models import Kind
-from assessment.planning import gaps, overview, selection, tracking
+from assessment.planning import needs, overview, selection, tracking
 from assessment.planning.planner import plan
 from scoring.errors import InputError
 from tests import cast
@@ -16,7 +14,7 @@ DAY = timedelta(days=1)
 
 
 def remarks(campaign):
-    steps = overview.Checklist(campaign).steps()
+    steps = overview.Overview(campaign).steps()
     return {step.title: " ".join(r.text for r in step.remarks) for step in steps if not step.done}
 
 
@@ -24,7 +22,7 @@ def test_the_finish_is_projected_from_the_last_days_pace(campaign, assessor):
     plan(campaign)
     now = timezone.now()
     campaign.assessment_deadline = now + 5 * DAY
-    rated = selection.select(campaign, kind=Kind.RATE)
+    rated = selection.select(campaign, kind="rate")
     for assignment in rated[:6]:
         cast.edit(assignment, {"answer:readability": 3, "answer:responsiveness": 3}, finish=True)
     rated.filter(status="done").update(finished_at=now - 3 * DAY, active_seconds=20)
@@ -35,7 +33,7 @@ def test_the_finish_is_projected_from_the_last_days_pace(campaign, assessor):
 
 def test_each_warning_counts_the_items_of_its_list(campaign, assessor):
     plan(campaign)
-    flagged = selection.select(campaign, kind=Kind.RATE).first()
+    flagged = selection.select(campaign, kind="rate").first()
     cast.edit(flagged, {"flag": "Garbled."})
     long_ago = timezone.now() - 4 * DAY
     campaign.assignments.update(created_at=long_ago)
@@ -55,10 +53,10 @@ def test_each_warning_counts_the_items_of_its_list(campaign, assessor):
 def test_what_is_called_unassigned_is_what_planning_adds(
     campaign, assessor, second_assessor, protocol
 ):
-    campaign.protocol = msgspec.structs.replace(campaign.protocol, **protocol)
-    missing = gaps.unassigned(campaign)
+    campaign.protocol = campaign.protocol.changed(**protocol)
+    missing = needs.unassigned(campaign)
     assert missing == plan(campaign).added
-    assert gaps.unassigned(campaign) == {}
+    assert needs.unassigned(campaign) == {}
 
 
 def test_the_checklist_says_why_work_is_waiting(campaign, assessor):
@@ -88,9 +86,9 @@ def test_the_checklist_names_the_questions_and_judging_waits_for_unassigned_work
     campaign, case, assessor
 ):
     cast.build_pyramid(case, assessor)
-    steps = {step.title: step for step in overview.Checklist(campaign).steps()}
+    steps = {step.title: step for step in overview.Overview(campaign).steps()}
     assert "Readability, Overall responsiveness" in steps["Questions"].remarks[0].text
-    assert "1 of 1" in steps["Judge"].remarks[0].text and not steps["Judge"].done
+    assert "1 of 22" in steps["Judge"].remarks[0].text and not steps["Judge"].done
 
 
 def test_the_checklist_leads_through_the_phases_that_teams_need(campaign):

@@ -3,11 +3,17 @@ from django.core.management import call_command
 from msgspec import structs
 
 from assessment.campaigns.contents import live_cases
+from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import Campaign, Case, Summary
-from assessment.campaigns.protocol import PRESETS, READABILITY, RESPONSIVENESS, Protocol, Question
+from assessment.campaigns.protocol import (
+    PRESETS,
+    READABILITY,
+    RESPONSIVENESS,
+    SETTINGS,
+    Protocol,
+    Question,
+)
 from assessment.campaigns.protocol_rules import check_protocol
-from assessment.campaigns.setup import lock_campaign
-from assessment.judging.models import Kind
 from assessment.protocols.changes import change_protocol
 from assessment.protocols.views.protocol import ProtocolForm
 from scoring.errors import InputError
@@ -19,7 +25,7 @@ QUESTIONS = "/c/bridge/settings/questions/"
 
 
 def change(campaign, **fields):
-    return change_protocol(campaign, structs.replace(campaign.protocol, **fields))
+    return change_protocol(campaign, campaign.protocol.changed(**fields))
 
 
 def shape(campaign):
@@ -35,7 +41,7 @@ def metrics(campaign):
 def judged(campaign, case, assessor):
     """Set A has a pyramid, and one answer on readability."""
     build_pyramid(case, assessor)
-    edit(assign(Kind.RATE, case, assessor, "1"), {"answer:readability": 4})
+    edit(assign("rate", case, assessor, "1"), {"answer:readability": 4})
     return campaign
 
 
@@ -84,13 +90,18 @@ def test_each_preset_is_valid_and_survives_its_form(preset):
 )
 def test_an_unusable_protocol_is_refused_with_its_cause(fields, cause):
     with pytest.raises(InputError, match=cause):
-        check_protocol(Protocol(**fields))
+        check_protocol(
+            Protocol(
+                **{k: v for k, v in fields.items() if k not in SETTINGS},
+                settings={k: v for k, v in fields.items() if k in SETTINGS},
+            )
+        )
 
 
 def test_cases_follow_the_sets_and_word_limits(campaign, assessor):
     change(campaign, sets=("A", "Later", "C"), word_limits=(100, 200))
     assert shape(campaign) == [(s, words) for s in ("A", "Later", "C") for words in (100, 200)]
-    assign(Kind.PYRAMID, live_cases(campaign).last(), assessor)
+    assign("pyramid", live_cases(campaign).last(), assessor)
     change(campaign, sets=("Later", "A"), word_limits=(100,))
     assert shape(campaign) == [("Later", 100), ("A", 100)]
     assert Summary.objects.count() == 14
@@ -136,7 +147,7 @@ def test_a_summary_that_changes_just_before_the_lock_is_cut_too(campaign, case, 
         ({"word_limits": (250,)}, "100 words has judged work"),
         ({"sets": ("B", "A")}, "Set A has judged work"),
         ({"sets": ("First", "B")}, "Set A has judged work"),
-        ({"pyramids": False}, "Pyramids cannot be turned off"),
+        ({"pyramids": False}, "“Build a pyramid” cannot be turned off"),
         ({"questions": (RESPONSIVENESS,)}, "“Readability” has been answered"),
         ({"questions": (structs.replace(READABILITY, high=7, labels=()),)}, "must stay 1 to 5"),
         ({"questions": (structs.replace(READABILITY, blind=False),)}, "what assessors see"),
@@ -150,7 +161,7 @@ def test_a_change_that_touches_judged_work_is_refused(judged, fields, cause):
 
 
 def test_an_archived_answer_keeps_its_scale_too(judged):
-    judged.assignments.update(archived=True)
+    judged.assignments.update(archived=True, archived_with_material=True)
     with pytest.raises(InputError, match="must stay 1 to 5"):
         change(judged, questions=(structs.replace(READABILITY, high=7, labels=()),))
 
@@ -163,10 +174,10 @@ def test_all_other_changes_stay_possible_after_judging(judged):
 
 
 def test_turning_a_task_off_takes_its_unstarted_work_off_the_plan(campaign, case, assessor):
-    assign(Kind.PYRAMID, case, assessor)
-    assign(Kind.RATE, case, assessor, "1")
+    assign("pyramid", case, assessor)
+    assign("rate", case, assessor, "1")
     change(campaign, pyramids=False)
-    assert [it.kind for it in campaign.assignments.filter(archived=False)] == [Kind.RATE]
+    assert [it.kind for it in campaign.assignments.filter(archived=False)] == ["rate"]
 
 
 def test_questions_are_added_written_moved_and_removed(campaign, organizer):

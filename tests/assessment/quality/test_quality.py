@@ -8,24 +8,26 @@ from assessment.campaigns import jobs
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Campaign, Summary
 from assessment.exchange.importing.actions import import_files
-from assessment.judging import counted, saving, versions
-from assessment.judging.models import Annotation, Kind, Purpose, Rating, Status
-from assessment.quality import adjudication, report, wording
+from assessment.judging import counted, saving
+from assessment.judging.models import Purpose, Status
+from assessment.kinds.pyramid import versions
+from assessment.kinds.pyramid.build import take_over
+from assessment.quality import adjudication, interventions, report, wording
 from scoring.errors import InputError
 from tests import cast
+from tests.cast import annotation_of
 
 
 def rate(case, assessor, peer, readability, responsiveness=3, **fields):
-    assignment = cast.assign(Kind.RATE, case, assessor, peer, **fields)
+    assignment = cast.assign("rate", case, assessor, peer, **fields)
     answers = {"answer:readability": readability, "answer:responsiveness": responsiveness}
     cast.edit(assignment, answers, finish=True)
     return assignment
 
 
 def scored_readability():
-    ratings = Rating.objects.filter(assignment__in=counted.finished(), metric="readability")
-    rows = ratings.values_list("assignment__item", "assignment__purpose", "value")
-    return sorted(value for values in counted.decisive(rows).values() for value in values)
+    rated = counted.counted(Campaign.objects.get(), "rate")
+    return sorted(one.entries["answer:readability"] for one in rated)
 
 
 def by_measure(rows):
@@ -81,10 +83,10 @@ def test_scu_presence_counts_the_scus_that_neither_found(case, assessor, second_
 
 
 def test_grades_are_compared_unit_by_unit(case, assessor, second_assessor):
-    cast.edit(cast.assign(Kind.SEGMENT, case, assessor, "B"), finish=True)
+    cast.edit(cast.assign("segment", case, assessor, "B"), finish=True)
     table = [[4, 2, 0], [3, 2, 0]]
     for slot, person in enumerate([assessor, second_assessor]):
-        grading = cast.assign(Kind.GRADE, case, person, "1", "B", slot=slot)
+        grading = cast.assign("grade", case, person, "1", "B", slot=slot)
         entries = {f"answer:{name}": 3 for name in ("grammaticality", "cohesion", "organization")}
         for unit, grade in enumerate(table[slot], start=1):
             entries[f"unit:{unit}"] = {"grade": grade, "peer_units": [1, 2, 3] if grade else []}
@@ -145,34 +147,38 @@ def test_correcting_a_match_keeps_the_text_that_it_was_made_on(case, organizer, 
     Summary.objects.filter(pk=match.summary_id).update(text="Spaced otherwise.")
     verdict, receipt = adjudication.adjudicate(match, organizer, finish=True)
     assert receipt.status == Status.DONE
-    assert Annotation.objects.get(pk=verdict.pk).plain() == match.annotation.plain()
+    assert annotation_of(verdict) == annotation_of(match)
 
 
 def test_a_pyramid_that_is_taken_over_is_revised_by_the_organizer_alone(case, organizer, assessor):
     building = cast.build_pyramid(case, assessor)
-    taken = adjudication.take_over_pyramid(case, organizer)
+    taken = take_over(case, organizer)
     with pytest.raises(InputError, match="taken this pyramid over"):
         cast.edit(building, {"scu:3": None})
     cast.edit(taken, {"scu:4": None}, finish=True)
-    assert (versions.current(case).version, versions.current(case).scus.count()) == (2, 3)
+    assert (
+        versions.Versions(case.pk).current.version,
+        versions.Versions(case.pk).current.scus.count(),
+    ) == (2, 3)
     assert (building.assessor, building.status) == (assessor, Status.DONE)
 
 
 def test_restoring_is_one_more_step_in_a_history_told_in_words(case, organizer, assessor):
     rating = rate(case, assessor, "1", 2)
     cast.edit(rating, {"answer:readability": 5})
-    adjudication.restore(rating, organizer, 1)
+    interventions.restore(rating, organizer, 1)
     assert scored_readability() == [2]
     last = wording.revisions(rating, list(wording.changes_of(rating)))[0]
     assert (last.revision, last.person, last.note) == (3, "Organizer", "Restored revision 1")
     assert last.alterations == [wording.Alteration("Readability", "5 (Very Good)", "2 (Poor)")]
-    assert adjudication.restore(rating, organizer, 0).status == Status.OPEN
+    assert interventions.restore(rating, organizer, 0).status == Status.OPEN
     assert saving.entries_of(rating) == {}
 
 
 def test_an_imported_rating_that_is_off_its_scale_can_be_corrected(case, organizer, assessor):
     rating = rate(case, assessor, "1", 2)
-    rating.ratings.filter(metric="readability").update(value=-1)
+    rating.finished = rating.finished.changed({"answer:readability": -1})
+    rating.save()
     verdict, receipt = adjudication.adjudicate(rating, organizer, finish=True)
     assert receipt.problems == ["Readability is not rated."]
     cast.edit(verdict, {"answer:readability": 4}, finish=True)

@@ -2,7 +2,6 @@ import pytest
 
 from assessment.campaigns import jobs
 from assessment.campaigns.contents import live_cases
-from assessment.judging.models import Kind
 from assessment.results.analyses import cache
 from assessment.results.refresh import refresh
 from tests.cast import SYSTEMS, assign, build_pyramid, edit, match_peer
@@ -31,7 +30,7 @@ def rate_all(campaign, assessor):
         for case in live_cases(campaign):
             for place, peer in enumerate(campaign.peers.order_by("pk")):
                 answers = {"answer:readability": 1 + place % 5, "answer:responsiveness": 3}
-                edit(assign(Kind.RATE, case, assessor, peer.code), answers, finish=True)
+                edit(assign("rate", case, assessor, peer.code), answers, finish=True)
 
     return rate
 

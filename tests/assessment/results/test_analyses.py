@@ -9,7 +9,6 @@ from django.test.utils import CaptureQueriesContext
 from assessment.campaigns import jobs
 from assessment.campaigns.models import Campaign, Case, Role
 from assessment.exchange.importing.actions import import_files
-from assessment.judging.models import Kind
 from assessment.results.analyses import cache, menu
 from assessment.results.analyses.queries import Query
 from assessment.results.refresh import refresh
@@ -38,7 +37,7 @@ def means(client, metric="pyramid"):
 
 def unmatch(campaign):
     """Peer 1 loses its heaviest SCU in set A."""
-    work = campaign.assignments.filter(kind=Kind.MATCH, summary__peer__code="1")
+    work = campaign.assignments.filter(kind="match", summary__peer__code="1")
     edit(work.get(case__document_set__label="A"), {"match:1": None}, finish=True)
 
 
@@ -125,7 +124,7 @@ def test_an_awaited_file_arrives_though_judging_goes_on(scored, client, as_if_la
 def test_only_metrics_with_judging_left_are_provisional(scored, client, rate_all, second_assessor):
     assert client.get(API).json()["provisional"] == []
     case = scored.cases.first()
-    rating = assign(Kind.RATE, case, second_assessor, "1", slot=1)
+    rating = assign("rate", case, second_assessor, "1", slot=1)
     edit(rating, {"answer:readability": 2, "answer:responsiveness": 2}, finish=True)
     refresh(scored)
     jobs.run_to_end(scored)
@@ -134,7 +133,7 @@ def test_only_metrics_with_judging_left_are_provisional(scored, client, rate_all
     assert "Provisional" not in client.get(PAGES, {"metric": "pyramid"}).text
 
     # No score changes here, and yet the tables do.
-    assign(Kind.MATCH, case, second_assessor, "1", slot=1)
+    assign("match", case, second_assessor, "1", slot=1)
     assert means(client)[1]["tables"][0]["signature"].endswith("|provisional")
     rate_all()
     refresh(scored)

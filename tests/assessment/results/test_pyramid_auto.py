@@ -3,9 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
 from assessment.campaigns import jobs
-from assessment.judging.models import Kind
+from assessment.kinds.pyramid.auto import actions
 from assessment.planning.planner import plan
-from assessment.results.predicted import actions
 from assessment.results.refresh import refresh
 from assessment.results.releases.actions import make_release
 from assessment.results.table import score_rows
@@ -41,7 +40,7 @@ def test_it_is_computed_only_on_request_and_leaves_human_scores_alone(judged):
 def test_a_runs_own_judgments_never_inform_its_value(judged, case):
     actions.switch(judged, True)
     before = values(judged)
-    match = case.assignments.get(kind=Kind.MATCH, summary__peer__code="3")
+    match = case.assignments.get(kind="match", summary__peer__code="3")
     marks = [contributor(match.summary.text, FILLER)]
     edit(match, {"nothing": None, "match:4": {"contributors": marks}}, finish=True)
     after = values(judged)
@@ -66,7 +65,7 @@ def test_a_new_run_is_scored_and_goes_to_no_assessor(judged, organizer):
 def test_a_taken_id_or_a_missing_summary_adds_nothing(judged, organizer, code, content):
     assert add_run(organizer, code, content).status_code == 400
     judged.refresh_from_db()
-    assert (judged.peers.count(), judged.pyramid_auto) == (7, False)
+    assert (judged.peers.count(), judged.predicts) == (7, False)
 
 
 def test_exports_and_releases_carry_the_agreement_and_the_caution(judged, organizer, team_member):

@@ -2,7 +2,6 @@ import pytest
 
 from assessment.campaigns import jobs
 from assessment.campaigns.models import Document, Summary
-from assessment.judging.models import Kind
 from assessment.planning.planner import plan
 from assessment.results.reference_peers import actions
 from scoring.errors import InputError
@@ -30,7 +29,7 @@ def test_it_is_judged_like_any_peer_and_then_archived_rather_than_deleted(campai
     plan(campaign)
     choose(campaign, "lead")
     assert LEAD.first().text.startswith(FACTS[1])
-    rating = assessor.assignments.filter(kind=Kind.RATE, summary__in=LEAD).first()
+    rating = assessor.assignments.filter(kind="rate", summary__in=LEAD).first()
     edit(rating, {"answer:readability": 5})
     choose(campaign)
     assert (LEAD.count(), LEAD.first().peer.archived) == (2, True)

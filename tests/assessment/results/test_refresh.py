@@ -4,7 +4,7 @@ from django.core.management import call_command
 from assessment.campaigns import jobs
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Case, Job
-from assessment.judging.models import Kind, Purpose
+from assessment.judging.models import Purpose
 from assessment.results import table
 from assessment.results.models import Parse, ScoreSheet
 from assessment.results.refresh import refresh
@@ -21,7 +21,7 @@ def scores(campaign, metric, label="A"):
 
 
 def rate(case, assessor, value, **fields):
-    rating = assign(Kind.RATE, case, assessor, "1", **fields)
+    rating = assign("rate", case, assessor, "1", **fields)
     edit(rating, {"answer:readability": value, "answer:responsiveness": 3}, finish=True)
     return rating
 
@@ -30,7 +30,7 @@ def test_pyramid_scores_cover_judged_peers_and_the_models_authors(campaign, case
     build_pyramid(case, assessor)
     match_peer(case, assessor, "1")
     match_peer(case, assessor, "3")
-    edit(assign(Kind.MATCH, case, assessor, "2"), {"nothing": True})
+    edit(assign("match", case, assessor, "2"), {"nothing": True})
     # Ten contributors over four models round up to three SCUs, which weigh 4 + 3 + 2.
     assert scores(campaign, "pyramid") == {"1": pytest.approx(7 / 9), "3": 0}
     jackknifed = scores(campaign, "pyramid-jk")
@@ -59,7 +59,7 @@ def test_judgments_are_averaged_until_one_is_adjudicated(
 def test_grades_become_coverage_scores(assessor):
     campaign = make_campaign("old", "duc2001")
     case = live_cases(campaign).first()
-    edit(assign(Kind.SEGMENT, case, assessor, "B"), finish=True)
+    edit(assign("segment", case, assessor, "B"), finish=True)
     answers = {f"answer:{name}": 3 for name in ("grammaticality", "cohesion", "organization")}
     answers |= {"answer:excess-good": 0, "answer:excess-related": 1, "answer:excess-bad": 4}
     units = {
@@ -67,7 +67,7 @@ def test_grades_become_coverage_scores(assessor):
         "unit:2": {"grade": 2, "peer_units": [1]},
         "unit:3": {"grade": 0},
     }
-    edit(assign(Kind.GRADE, case, assessor, "1", model="B"), answers | units, finish=True)
+    edit(assign("grade", case, assessor, "1", model="B"), answers | units, finish=True)
     expected = {"precision": 2 / 3, "recall-3": 1 / 3, "degree-of-match": 2, "excess-bad": 4}
     assert {metric: scores(campaign, metric, "")["1"] for metric in expected} == expected
     assert {row.model for row in table.score_rows(campaign, ["precision"])} == {"B"}

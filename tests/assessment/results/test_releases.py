@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from assessment.campaigns import jobs
 from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Case, Peer, Phase, Role
-from assessment.judging.models import SCU, Kind, Match
+from assessment.judging.models import Assignment
+from assessment.judging.task import named
+from assessment.kinds.pyramid.models import SCU
 from assessment.results.models import Release, ReleasedSummary, ReleasedTables, ReleasedTeam
 from assessment.results.releases import actions, anonymity
 from assessment.results.releases.freezing import Freezer
@@ -45,9 +47,10 @@ def secretive(judged, team_member):
         pyramid.save()
     for uid in FACTS:
         SCU.objects.filter(uid=uid).update(label=f"Fact {uid}", comment="PRIVATECOMMENT")
-    for match in Match.objects.all():
-        match.comment = match.contributors[0]["comment"] = "PRIVATECOMMENT"
-        match.save()
+    for one in Assignment.objects.filter(kind="match", finished__isnull=False):
+        for match in named(one.finished.entries, "match").values():
+            match["comment"] = match["contributors"][0]["comment"] = "PRIVATECOMMENT"
+        one.save()
     return judged
 
 
@@ -152,7 +155,7 @@ def test_later_edits_change_nothing_until_a_correction(secretive, team_member):
     first = release(secretive)
     client = client_of(team_member)
     before = unzipped(client)
-    work = secretive.assignments.filter(kind=Kind.MATCH, summary__peer__code="1")
+    work = secretive.assignments.filter(kind="match", summary__peer__code="1")
     edit(work.get(case__document_set__label="A"), {"match:1": None}, finish=True)
     SCU.objects.update(label="LATEREDIT")
     secretive.topics.update(title="LATEREDIT")
@@ -198,7 +201,7 @@ def test_work_that_goes_missing_after_the_request_holds_the_release(
     actions.missing(scored)
     jobs.run_to_end(scored)
     made = actions.make_release(scored)
-    assign(Kind.RATE, scored.cases.first(), second_assessor, "1", slot=1)
+    assign("rate", scored.cases.first(), second_assessor, "1", slot=1)
     jobs.run_to_end(scored)
     assert not actions.published(scored).exists()
     with pytest.raises(InputError, match="1 summary to rate"):
@@ -241,7 +244,7 @@ def test_a_judgment_that_lands_while_freezing_is_in_both_score_and_matches(secre
     actions.make_release(secretive, confirm=True)
     while secretive.jobs.filter(status="pending").count() > 1:
         jobs.run_next()
-    work = secretive.assignments.filter(kind=Kind.MATCH, summary__peer__code="1")
+    work = secretive.assignments.filter(kind="match", summary__peer__code="1")
     edit(work.get(case__document_set__label="A"), {"match:1": None}, finish=True)
     jobs.run_to_end(secretive)
     first = client_of(team_member).get(f"{API}team-results/summaries/").json()["results"][0]

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 from assessment.campaigns import jobs
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Role
-from assessment.judging.models import Kind
 from tests.browser import assert_accessible
 from tests.cast import FACTS, assign, edit, make_campaign, member
 
@@ -103,8 +102,8 @@ def test_an_organizer_previews_and_releases_and_the_team_reads(
 def test_a_grade_given_by_keyboard_shows_in_the_coverage_tables(visit):
     campaign = make_campaign("old", "duc2001")
     organizer, case = member(campaign, "Organizer", Role.ORGANIZER), live_cases(campaign).first()
-    edit(assign(Kind.SEGMENT, case, organizer, "C"), finish=True)
-    grading = assign(Kind.GRADE, case, organizer, "1", "C")
+    edit(assign("segment", case, organizer, "C"), finish=True)
+    grading = assign("grade", case, organizer, "1", "C")
     page = visit(organizer, reverse("assignment", args=[grading.token]))
     expect(page.locator(f"#screen[data-item='{grading.token}']")).to_be_visible()
     # Three ratings; each model unit's peer unit and grade; three ratings of what is left.

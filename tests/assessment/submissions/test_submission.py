@@ -17,7 +17,7 @@ from assessment.campaigns import jobs
 from assessment.campaigns.contents import complete_topic, live_cases
 from assessment.campaigns.models import Campaign, Peer, Role, Submission
 from assessment.campaigns.setup import update_campaign
-from assessment.judging.models import Kind
+from assessment.judging import saving
 from assessment.planning.planner import plan, set_options
 from tests.browser import assert_accessible
 from tests.cast import FACTS, PASSWORD, assign, client_of, edit, member
@@ -154,12 +154,16 @@ def test_a_judged_run_is_archived_with_its_judgments_unless_it_is_the_same(
     case, submitter, assessor
 ):
     old = submit(submitter).json()["peer"]
-    rating = assign(Kind.RATE, case, assessor, old)
+    rating = assign("rate", case, assessor, old)
     edit(rating, {"answer:readability": 4})
     assert submit(submitter).json()["peer"] == old
     new = submit(submitter, as_jsonl({"A": "New.", "B": "Newer."})).json()["peer"]
     rating.refresh_from_db()
-    assert (rating.archived, rating.summary.text, rating.ratings.count()) == (True, TEXTS["A"], 1)
+    assert (rating.archived, rating.summary.text, len(saving.entries_of(rating))) == (
+        True,
+        TEXTS["A"],
+        1,
+    )
     assert Peer.objects.get(code=old).archived
     assert [run["peer"] for run in client_of(submitter).get(f"{API}/runs/").json()["results"]] == [
         new

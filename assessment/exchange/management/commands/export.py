@@ -20,12 +20,12 @@ class Command(DatabaseCommand):
         parser.add_argument("slug")
         parser.add_argument("word", choices=EXPORTS)
         parser.formatter_class = RawDescriptionHelpFormatter
-        parser.epilog = "\n".join(f"{e.word:11}{e.description}" for e in EXPORTS.values())
+        parser.epilog = "\n".join(f"{e.name:11}{e.description}" for e in EXPORTS.values())
 
     def handle(self, *_: Any, **given: Any) -> None:
         campaign, export = campaign_named(given["slug"]), EXPORTS[given["word"]]
         if not export.is_text and sys.stdout.isatty():
-            command = f"mastaba export {campaign.slug} {export.word} > {export.file_name(campaign)}"
+            command = f"mastaba export {campaign.slug} {export.name} > {export.file_name(campaign)}"
             raise InputError(f"This export is no text. Send it to a file: {command}")
         if export.has_scores and refresh(campaign).stale:
             self.stderr.write("Bringing the scores up to date first.", style_func=str)

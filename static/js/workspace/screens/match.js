@@ -72,7 +72,8 @@ export class MatchScreen {
     if (!text.trim()) part(root, "text").append(el("p", { className: "muted" }, "This summary has no text."));
     part(root, "recheck").hidden = !recheck.length;
     part(root, "recheck").textContent =
-      `The pyramid has changed. Look only for the ${plural(recheck.length, "SCU")} listed first, then finish.`;
+      `The pyramid has changed. Look only at the ${plural(recheck.length, "SCU")} listed first, then finish. ` +
+      "One that is marked already has been split: unmark it if the words now fit only its other part.";
     /** @type {MatchHelp | undefined} */
     this.help = helped(draft.item) && text.trim() ? new MatchHelp(this) : undefined;
 
@@ -237,7 +238,7 @@ export class MatchScreen {
     else this.markText();
     /** @type {(match: SCU) => [number, string]} */
     const note = ({ uid, contributors: { length } }) => [uid, length > 1 ? `✓ ×${length}` : "✓"];
-    const first = { title: "New since you matched this peer", uids: recheck };
+    const first = { title: "New or split since you matched this peer", uids: recheck };
     this.picker.show({ scus: this.scus, chosen, first, notes: new Map(matches.map(note)), other: NO_SCU });
     this.models?.show({ chosen: this.scus.find(({ uid }) => uid === chosen) });
 

@@ -29,6 +29,9 @@ export function describe(key, value, { models }) {
   return [`SCU ${nameIn(key)}`, lines.filter(Boolean).join("\n")];
 }
 
+/** @type {import("../types").Kind["renamed"]} */
+export const renamed = (fresh, { next_uid }) => Object.fromEntries(fresh.map((key, n) => [key, `scu:${next_uid + n}`]));
+
 /** @type {import("../types").Kind["mount"]} */
 export const mount = (root, draft, desk) => new PyramidScreen(root, draft, desk);
 
@@ -308,6 +311,17 @@ export class PyramidScreen {
     else this.desk.say("Every word is covered.");
   }
 
+  /** What finishing would do to the peers that are matched against SCUs which are gone. */
+  get losses() {
+    const merged = new Set(this.scus.flatMap((scu) => scu.merged));
+    return Object.entries(/** @type {Record<string, number>} */ (this.draft.context.peers))
+      .filter(([uid]) => +uid && !this.scu(+uid))
+      .map(([uid, count]) => {
+        const effect = merged.has(+uid) ? "their matches pass to the merged SCU" : "they lose that match";
+        return `SCU ${uid} is matched in ${plural(count, "peer")}: once you finish, ${effect}.`;
+      });
+  }
+
   doubts() {
     const { scus } = this;
     if (!scus.length) return [];
@@ -324,7 +338,8 @@ export class PyramidScreen {
           : `${plural(runs.length - RUNS_LISTED, "more passage")} without an SCU`,
       run: () => this.select(run),
     }));
-    return [...twins, ...(this.help?.doubts(sameLabels) ?? []), ...gaps];
+    const losses = this.losses.map((label) => ({ label, run: () => this.focus() }));
+    return [...losses, ...twins, ...(this.help?.doubts(sameLabels) ?? []), ...gaps];
   }
 
   shownAtFinish() {
@@ -352,6 +367,8 @@ export class PyramidScreen {
     part(this.root, "card").hidden = !chosen;
     if (chosen) this.showCard(chosen);
     const used = asActions(using(scus, selection), (uid) => this.choose(uid));
+    part(this.root, "losses").textContent = this.losses.join(" ");
+    part(this.root, "losses").hidden = !this.losses.length;
     if (used.length) this.desk.say("This text is in", used);
     else if (this.draft.item.locked) this.desk.say("Choose an SCU or some text to see what belongs to it.");
     else if (selection.length)

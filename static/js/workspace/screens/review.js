@@ -20,6 +20,8 @@ export function mount(root, draft, desk) {
   const models = new Models(part(root, "models"), passages);
   const picker = new Picker(part(root, "picker"), passages, true);
   const refreshComment = bindEntry(part(root, "comment"), draft, "comment");
+  part(root, "news").hidden = !draft.context.news;
+  part(root, "news").textContent = draft.context.news;
   const focus = () => models.views[0]?.focus();
   /** @type {import("../types").SCU | undefined} */
   let chosen;

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from assessment.judging.models import Assignment, Kind, Status
+from assessment.judging.models import Assignment, Status
 from tests.assessment.judging.suggestions.test_safeguards import judge_oddly, set_protocol
 from tests.assessment.judging.workspace.acting import (
     drag,
@@ -20,7 +20,7 @@ SUGGESTIONS = "**/suggestions/"
 
 
 def in_order(case, assessor, *peers):
-    matches = [assign(Kind.MATCH, case, assessor, peer) for peer in peers]
+    matches = [assign("match", case, assessor, peer) for peer in peers]
     for number, match in enumerate(matches):
         Assignment.objects.filter(pk=match.pk).update(position=str(number))
     return matches
@@ -134,7 +134,7 @@ def test_without_suggestions_the_screen_works_as_ever(visit, campaign, case, ass
 
 
 def test_a_pyramid_grows_from_similar_words_and_its_duplicates_are_merged(visit, case, assessor):
-    building = assign(Kind.PYRAMID, case, assessor)
+    building = assign("pyramid", case, assessor)
     page = open_item(visit, building)
     models = page.locator(".models .text").all_text_contents()
     first, second = [f"Model {n}" for n, text in enumerate(models, 1) if FACTS[3] in text]
@@ -162,11 +162,11 @@ def test_a_pyramid_grows_from_similar_words_and_its_duplicates_are_merged(visit,
 
 
 def test_the_likely_peer_unit_is_hinted_but_not_marked(visit, case, assessor):
-    segmenting = assign(Kind.SEGMENT, case, assessor, "B")
+    segmenting = assign("segment", case, assessor, "B")
     text = segmenting.summary.text
     parts = [contributor(text, FACTS[fact])["parts"][0] for fact in (2, 1, 3)]
     edit(segmenting, {"units": [[part["start"], part["end"]] for part in parts]}, finish=True)
-    grading = assign(Kind.GRADE, case, assessor, "1", "B")
+    grading = assign("grade", case, assessor, "1", "B")
     page = open_item(visit, grading)
     press(page, *"444")
     expect(page.locator(".hinted")).to_have_text([FACTS[2]])

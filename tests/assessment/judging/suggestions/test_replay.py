@@ -6,13 +6,14 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from assessment.judging.models import SCU, Annotation, Assignment, Kind, Pyramid, Status
+from assessment.judging.models import Assignment, Status
+from assessment.kinds.pyramid.models import SCU, Pyramid
 from benchmarks.effort import STATED, Replay
 from scoring.commands.suggest import read_sets
 from scoring.suggestions import Matcher
 from scoring.suggestions.decisions import matched_uids
 from tests.assessment.judging.workspace.acting import corners, drag, open_item, press, shows
-from tests.cast import assign
+from tests.cast import annotation_of, assign
 
 pytestmark = pytest.mark.browser
 COUNTER = """() => {
@@ -39,7 +40,7 @@ def assign_set(case, assessor, pyramid, peers):
     for number, annotation in enumerate(peers):
         peer = case.campaign.peers.create(code=f"run-{number}")
         case.summaries.create(peer=peer, text=annotation.text)
-        matches.append(assign(Kind.MATCH, case, assessor, peer.code))
+        matches.append(assign("match", case, assessor, peer.code))
         Assignment.objects.filter(pk=matches[-1].pk).update(position=f"{number:03}")
     return matches
 
@@ -97,7 +98,7 @@ def judge_all(page, pyramid, peers, matches):
         shows(page, following)
         assert page.evaluate("actions") == replay.with_help(STATED).total()
         expect(page.locator("#save-state")).to_have_text("Saved")
-        entered = Annotation.objects.get(assignment=match, assignment__status=Status.DONE).plain()
+        entered = annotation_of(Assignment.objects.get(pk=match.pk, status=Status.DONE))
         assert matched_uids(entered) == matched_uids(peer)
         judged.append(entered)
         yield replay

@@ -1,11 +1,10 @@
 import json
 import uuid
 
-import msgspec
 import pytest
 
 from assessment.judging import saving
-from assessment.judging.models import Assignment, Kind, Purpose, SuggestionTally
+from assessment.judging.models import Assignment, Purpose, SuggestionTally
 from tests.cast import (
     FILLER,
     assign,
@@ -28,13 +27,13 @@ def ask(assignment, person=None, **body):
 
 
 def set_protocol(campaign, **fields):
-    campaign.protocol = msgspec.structs.replace(campaign.protocol, **fields)
+    campaign.protocol = campaign.protocol.changed(**fields)
     campaign.save()
 
 
 def judge_oddly(case, assessor, peer):
     """Credits the sentence about the weather with SCU 4, which no matcher would guess."""
-    match = assign(Kind.MATCH, case, assessor, peer)
+    match = assign("match", case, assessor, peer)
     marks = [contributor(match.summary.text, FILLER)]
     edit(match, {"match:4": {"contributors": marks}}, finish=True)
     return match
@@ -50,7 +49,7 @@ def prefilled(assignment):
 
 
 def test_an_earlier_decision_is_proposed_and_counts_for_nothing_yet(case, assessor):
-    match = assign(Kind.MATCH, case, assessor, "2")
+    match = assign("match", case, assessor, "2")
     assert on_the_weather(match) == []
     assert not prefilled(match)
     judge_oddly(case, assessor, "1")
@@ -69,14 +68,14 @@ def test_a_second_look_at_finished_work_proposes_nothing(case, assessor):
 def test_a_colleague_on_the_same_set_teaches_only_if_no_peer_has_two_judges(
     case, assessor, second_assessor
 ):
-    match = assign(Kind.MATCH, case, assessor, "2")
+    match = assign("match", case, assessor, "2")
     unaided = ask(match).json()
     colleagues = judge_oddly(case, second_assessor, "1")
     assert on_the_weather(match) == [(4, "proposed")]
     assert str(colleagues.token) not in ask(match).content.decode()
     assert not prefilled(match)
-    assign(Kind.MATCH, case, second_assessor, "3")
-    assign(Kind.MATCH, case, None, "3", slot=1)
+    assign("match", case, second_assessor, "3")
+    assign("match", case, None, "3", slot=1)
     assert ask(match).json() == unaided
 
 
@@ -86,22 +85,22 @@ def test_nobody_shares_where_second_judgments_may_still_be_assigned(
 ):
     set_protocol(campaign, **plan)
     judge_oddly(case, second_assessor, "1")
-    assert on_the_weather(assign(Kind.MATCH, case, assessor, "2")) == []
+    assert on_the_weather(assign("match", case, assessor, "2")) == []
 
 
 def test_a_hidden_repeat_gets_the_very_help_that_its_original_got(case, assessor):
-    original = assign(Kind.MATCH, case, assessor, "1")
+    original = assign("match", case, assessor, "1")
     selection = contributor(original.summary.text, FILLER)["parts"]
     before = [ask(original).json(), ask(original, selection=selection).json()]
     edit(original, {"match:4": {"contributors": [{"parts": selection}]}}, finish=True)
-    repeat = assign(Kind.MATCH, case, assessor, "1", purpose=Purpose.REPEAT)
+    repeat = assign("match", case, assessor, "1", purpose=Purpose.REPEAT)
     assert [ask(repeat).json(), ask(repeat, selection=selection).json()] == before
     assert not prefilled(repeat)
 
 
 def test_suggestions_name_no_peer(campaign, case, assessor):
     judge_oddly(case, assessor, "1")
-    match = assign(Kind.MATCH, case, assessor, "2")
+    match = assign("match", case, assessor, "2")
     before = ask(match).json()
     for peer in campaign.peers.all():
         campaign.peers.filter(pk=peer.pk).update(code=f"secret{peer.pk}", name="secret")
@@ -110,7 +109,7 @@ def test_suggestions_name_no_peer(campaign, case, assessor):
 
 
 def test_the_server_gives_no_help_once_it_is_turned_off(campaign, case, assessor, pyramid):
-    match = assign(Kind.MATCH, case, assessor, "2")
+    match = assign("match", case, assessor, "2")
     assert [ask(each).status_code for each in (match, pyramid)] == [200, 200]
     set_protocol(campaign, suggestions=False)
     assert [ask(each).status_code for each in (match, pyramid)] == [403, 403]
@@ -120,12 +119,12 @@ def test_the_server_gives_no_help_once_it_is_turned_off(campaign, case, assessor
     "selection", [[{"start": 5, "end": 9999}], [{"start": 0, "end": 3, "model": 9}], "words", [3]]
 )
 def test_a_selection_outside_the_text_is_refused(case, assessor, pyramid, selection):
-    for assignment in (assign(Kind.MATCH, case, assessor, "2"), pyramid):
+    for assignment in (assign("match", case, assessor, "2"), pyramid):
         assert ask(assignment, selection=selection).status_code == 400
 
 
 def test_queries_do_not_grow_with_the_judged_peers(case, assessor, django_assert_max_num_queries):
-    match = assign(Kind.MATCH, case, assessor, "2")
+    match = assign("match", case, assessor, "2")
     client, address = client_of(assessor), f"/api/assignments/{match.token}/suggestions/"
     with django_assert_max_num_queries(20) as unaided:
         client.post(address)
@@ -153,14 +152,14 @@ def send(match, shown, key=None):
     ],
 )
 def test_a_false_record_of_what_was_shown_changes_nothing(case, assessor, shown):
-    match = assign(Kind.MATCH, case, assessor, "2")
+    match = assign("match", case, assessor, "2")
     answer = send(match, [shown])
     assert (answer.status_code, match.changes.count()) == (400, 0)
     assert "what was shown" in answer.json()["detail"]
 
 
 def test_the_organizer_sees_rates_in_which_a_resent_change_counts_once(case, assessor, organizer):
-    match, key = assign(Kind.MATCH, case, assessor, "2"), uuid.uuid4()
+    match, key = assign("match", case, assessor, "2"), uuid.uuid4()
     shown = [
         {"source": "proposed", "offered": [1, 2, 3, 4], "taken": [1, 2, 4]},
         {"source": "likely", "offered": [1, 2, 3], "taken": [2]},

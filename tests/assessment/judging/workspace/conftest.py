@@ -1,6 +1,5 @@
 import pytest
 
-from assessment.judging.models import Kind
 from tests.cast import assign, build_pyramid
 
 
@@ -12,7 +11,7 @@ def matching(case, assessor):
     def assigned(text=None):
         if text is not None:
             case.summaries.filter(peer__code="1").update(text=text)
-        return assign(Kind.MATCH, case, assessor, "1")
+        return assign("match", case, assessor, "1")
 
     return assigned
 
@@ -20,5 +19,5 @@ def matching(case, assessor):
 @pytest.fixture
 def ratings(case, assessor):
     """Three open ratings, in the order in which they come."""
-    assignments = [assign(Kind.RATE, case, assessor, peer) for peer in "123"]
+    assignments = [assign("rate", case, assessor, peer) for peer in "123"]
     return sorted(assignments, key=lambda assignment: assignment.position)

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from assessment.judging import versions
-from assessment.judging.models import Kind, Status
-from assessment.judging.tasks import task_for
+from assessment.judging.models import Status
+from assessment.judging.saving import context_of
+from assessment.kinds.pyramid import versions
 from tests.assessment.judging.workspace.acting import (
     click_word,
     drag,
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.browser
 
 
 def models_of(assignment):
-    return task_for(Kind.PYRAMID).context(assignment)["models"]
+    return context_of(assignment)["models"]
 
 
 def model_with(assignment, words):
@@ -31,8 +31,8 @@ def model_with(assignment, words):
 
 
 def test_a_pyramid_is_built_and_finishing_it_opens_matching(visit, case, assessor):
-    pyramid = assign(Kind.PYRAMID, case, assessor)
-    match = assign(Kind.MATCH, case, assessor, "1")
+    pyramid = assign("pyramid", case, assessor)
+    match = assign("match", case, assessor, "1")
     page = open_item(visit, pyramid)
     press(page, "Control+Enter")
     expect(page.locator("#message")).to_contain_text("no SCU yet")
@@ -67,7 +67,7 @@ def test_a_pyramid_is_built_and_finishing_it_opens_matching(visit, case, assesso
     press(page, "Control+Enter")
     page.get_by_role("button", name="Finish anyway").click()
     shows(page, match)
-    assert versions.current(case).scus.count() == 2
+    assert versions.Versions(case.pk).current.scus.count() == 2
 
 
 def test_merging_and_splitting_keep_the_record_that_carries_matches(visit, case, assessor):
@@ -121,7 +121,7 @@ def test_a_reviewer_sends_a_pyramid_back_and_its_builder_sees_why(
     visit, case, assessor, second_assessor
 ):
     pyramid = build_pyramid(case, assessor)
-    page = open_item(visit, assign(Kind.REVIEW, case, second_assessor))
+    page = open_item(visit, assign("review", case, second_assessor))
     click_word(page, "Repairs", model_with(pyramid, "Repairs"))
     expect(page.locator(".text .lit")).to_have_count(2)
     assert_accessible(page)
@@ -134,7 +134,7 @@ def test_a_reviewer_sends_a_pyramid_back_and_its_builder_sees_why(
 
 
 def test_scus_are_reordered_within_their_tier_by_key_and_by_dragging(visit, case, assessor):
-    building = assign(Kind.PYRAMID, case, assessor)
+    building = assign("pyramid", case, assessor)
     words = {"parts": [{"start": 0, "end": 3}]}
     edit(building, {f"scu:{n}": {"label": f"Fact {n}", "contributors": [words]} for n in (1, 2, 3)})
     page = open_item(visit, building)
@@ -146,5 +146,5 @@ def test_scus_are_reordered_within_their_tier_by_key_and_by_dragging(visit, case
     expect(listed).to_have_text(["3", "2", "1"])
     saved(page, building)
     edit(building, finish=True)
-    page = open_item(visit, assign(Kind.MATCH, case, assessor, "1"))
+    page = open_item(visit, assign("match", case, assessor, "1"))
     expect(page.locator(".scus .uid")).to_have_text(["3", "2", "1", "0"])

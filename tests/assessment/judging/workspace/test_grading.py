@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from assessment.judging.models import Kind, Status
+from assessment.judging.models import Status
 from tests.assessment.judging.workspace.acting import (
     click_word,
     open_item,
@@ -18,8 +18,8 @@ QUALITY = {"answer:grammaticality": 4, "answer:cohesion": 3, "answer:organizatio
 
 
 def test_a_model_is_segmented_and_a_peer_graded_with_number_keys_and_enter(visit, case, assessor):
-    segmenting = assign(Kind.SEGMENT, case, assessor, "B")
-    grading = assign(Kind.GRADE, case, assessor, "1", "B")
+    segmenting = assign("segment", case, assessor, "B")
+    grading = assign("grade", case, assessor, "1", "B")
     page = open_item(visit, segmenting)
     press(page, "ArrowDown", "ArrowLeft", "ArrowLeft", "ArrowLeft", "Enter")
     click_word(page, "Ferries", "Model summary")
@@ -56,8 +56,8 @@ def test_a_model_is_segmented_and_a_peer_graded_with_number_keys_and_enter(visit
 
 def test_peer_units_beyond_nine_are_marked_by_number_too(visit, case, assessor):
     case.summaries.filter(peer__code="1").update(text=" ".join([FACTS[1]] * 12))
-    edit(assign(Kind.SEGMENT, case, assessor, "D"), finish=True)
-    grading = assign(Kind.GRADE, case, assessor, "1", "D")
+    edit(assign("segment", case, assessor, "D"), finish=True)
+    grading = assign("grade", case, assessor, "1", "D")
     page = open_item(visit, grading)
     press(page, *"430", *"12", "7", *"02", "1", "Enter", "3")
     assert saved(page, grading)["unit:1"] == {"grade": 3, "peer_units": [1, 2, 7, 12]}

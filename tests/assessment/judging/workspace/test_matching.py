@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from assessment.judging.models import Assignment, Kind, Status
+from assessment.judging.models import Assignment, Status
 from tests.assessment.judging.workspace.acting import (
     drag,
     open_item,
@@ -53,7 +53,7 @@ def test_a_peer_is_matched_by_keyboard_alone(visit, case, assessor, matching):
     expect(page.locator(".models .lit")).to_have_count(4)
     assert_accessible(page)
 
-    other = assign(Kind.MATCH, case, assessor, "3")
+    other = assign("match", case, assessor, "3")
     press(page, "Control+Enter")
     shows(page, other)
     press(page, "n", "Control+Enter")
@@ -116,7 +116,7 @@ def test_a_highlight_moves_no_letter_of_right_to_left_text(visit, matching, text
 
 
 def add_scu(case):
-    pyramid = case.assignments.get(kind=Kind.PYRAMID)
+    pyramid = case.assignments.get(kind="pyramid")
     scu = {"label": "A new fact", "contributors": [{"parts": [{"start": 0, "end": 3}]}]}
     edit(pyramid, {"scu:9": scu}, finish=True)
 

@@ -11,7 +11,7 @@ from django.contrib.sessions.models import Session
 from django.core.handlers.wsgi import WSGIHandler
 from playwright.sync_api import expect
 
-from assessment.judging.models import Assignment, Kind, Status
+from assessment.judging.models import Assignment, Status
 from tests.assessment.judging.workspace.acting import (
     answers,
     open_item,
@@ -36,7 +36,7 @@ def cut_off(page):
 
 
 def test_typing_survives_an_immediate_reload_and_is_sent_from_the_home_page(visit, case, assessor):
-    writing = assign(Kind.WRITE, case, assessor)
+    writing = assign("write", case, assessor)
     page = open_item(visit, writing)
     cut_off(page)
     page.keyboard.type("Half a sent")
@@ -147,7 +147,7 @@ def test_of_two_tabs_the_later_shows_both_versions_and_the_assessor_chooses(visi
 def test_a_refused_change_stays_until_the_assessor_lets_it_go(
     visit, case, assessor, second_assessor
 ):
-    writing = assign(Kind.WRITE, case, assessor)
+    writing = assign("write", case, assessor)
     page = open_item(visit, writing)
     Assignment.objects.update(assessor=second_assessor)
     page.keyboard.insert_text("An hour's work.")
@@ -191,7 +191,7 @@ def test_a_correction_shows_even_on_a_page_that_was_made_before_it_arrived(visit
 
 
 def test_home_counts_a_finish_that_is_confirmed_while_home_loads(visit, case, assessor):
-    rating = assign(Kind.RATE, case, assessor, "1")
+    rating = assign("rate", case, assessor, "1")
     page, held = open_item(visit, rating), []
     press(page, "4")
     saved(page, rating)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from assessment.campaigns.contents import complete_topic, live_cases
 from assessment.judging import queue
-from assessment.judging.models import Assignment, Kind
+from assessment.judging.assignments import new_assignment
 from tests.assessment.judging.workspace.acting import open_item, press, saved, shows, stored
 from tests.browser import assert_accessible
 from tests.cast import FACTS, assign
@@ -16,7 +16,7 @@ def test_a_topic_is_developed_from_the_pool(visit, campaign, assessor):
     complete_topic(topic)
     for number, text in enumerate(["A flood came.", "The flood went.", "A fair was held."]):
         campaign.documents.create(code=f"P{number}", headline=f"News {number}", text=text)
-    developing = Assignment.of(Kind.TOPIC, topic, assessor=assessor)
+    developing = new_assignment("topic", topic, assessor=assessor)
     developing.save()
     queue.open_ready(campaign)
     page = open_item(visit, developing)
@@ -41,7 +41,7 @@ def test_a_topic_is_developed_from_the_pool(visit, campaign, assessor):
 def test_a_model_is_written_within_the_limit_with_the_writers_own_set_a_in_view(
     visit, campaign, assessor
 ):
-    first, second = (assign(Kind.WRITE, case, assessor) for case in live_cases(campaign))
+    first, second = (assign("write", case, assessor) for case in live_cases(campaign))
     page = open_item(visit, first)
     expect(page.get_by_role("group", name="Document", exact=True)).to_contain_text(FACTS[4])
     page.keyboard.type("It shut.")

@@ -1,10 +1,9 @@
-import msgspec
 import pytest
 from playwright.sync_api import expect
 
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.protocol import Question
-from assessment.judging.models import Kind, Status
+from assessment.judging.models import Status
 from tests.assessment.judging.workspace.acting import (
     answers,
     open_item,
@@ -62,7 +61,7 @@ def test_scales_of_ten_and_a_hundred_points_are_answered_by_keyboard(visit, camp
         Question("ten", "Ten", low=1, high=10),
         Question("hundred", "Hundred", low=0, high=100, labels=("Worst", "Best")),
     )
-    campaign.protocol = msgspec.structs.replace(campaign.protocol, questions=questions)
+    campaign.protocol = campaign.protocol.changed(questions=questions)
     campaign.save()
     page = open_item(visit, ratings[0])
     press(page, "0", *"101", "Enter")
@@ -80,7 +79,7 @@ def test_the_tools_are_at_hand_from_the_keyboard(visit, campaign, assessor):
     campaign.guidelines = {"rate": "Mind <b>the</b> ferries."}
     campaign.save()
     campaign.documents.filter(code="T1-A-2").update(text="A tugboat helped.")
-    rating = assign(Kind.RATE, live_cases(campaign)[1], assessor, "1")
+    rating = assign("rate", live_cases(campaign)[1], assessor, "1")
     page = open_item(visit, rating)
     dialog = page.get_by_role("dialog")
     press(page, "3", "d")

@@ -1,0 +1,52 @@
+"""What an export declares."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from assessment.campaigns.models import Campaign, Case
+from assessment.exchange.snapshot import snapshot
+
+_MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "jsonl": "application/jsonl",
+    "zip": "application/zip",
+    "mastaba": "application/octet-stream",
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    title: str
+    description: str
+    suffix: str
+    write: Callable[[Campaign], Iterator[bytes]]
+    has_scores: bool = False
+    """If so, it is refused while scores are stale."""
+    setting: str = ""
+    """If it has one, it is offered only while that is on."""
+
+    @property
+    def media_type(self) -> str:
+        return _MEDIA_TYPES[self.suffix]
+
+    @property
+    def is_text(self) -> bool:
+        return self.suffix in ("csv", "jsonl")
+
+    def file_name(self, campaign: Campaign) -> str:
+        return f"{campaign.slug}-{self.name}.{self.suffix}"
+
+    def chunks(self, campaign: Campaign) -> Iterator[bytes]:
+        with snapshot():
+            yield from self.write(Campaign.objects.get(pk=campaign.pk))
+
+
+class SacreRougeFile(NamedTuple):
+    """A further file in the export for SacreROUGE, while a setting is on."""
+
+    name: str
+    setting: str
+    lines: Callable[[Mapping[str, Case]], Iterable[bytes]]
+    """For the cases, by their `instance_id`."""

@@ -1,0 +1,72 @@
+"""What a kind of task declares if files can bring its judgments."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from assessment.campaigns.models import Campaign
+from assessment.campaigns.protocol import Protocol
+from assessment.config.registry import Provided
+from assessment.exchange.importing.changes import Changes
+from assessment.exchange.importing.work import Work
+from scoring.formats.evaluation import Evaluation
+from scoring.formats.names import is_nist
+
+
+@dataclass
+class Facts:
+    """About the campaign as it will be: what it holds already, with what the files bring."""
+
+    topics: set[str] = field(default_factory=set)
+    labels: set[str] = field(default_factory=set)
+    limits: set[int] = field(default_factory=set)
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """The lowest and highest rating, by the name of the question."""
+    model_counts: list[int] = field(default_factory=list)
+    settings: set[str] = field(default_factory=set)
+    """Those that its judgments need."""
+
+    @property
+    def from_nist(self) -> bool:
+        return bool(self.topics) and all(map(is_nist, self.topics))
+
+    @property
+    def from_early_nist(self) -> bool:
+        return self.from_nist and all(len(topic) <= len("D061") for topic in self.topics)
+
+    def shape(self, preset: Protocol) -> Protocol:
+        """With the sets, the limits and the number of models that were found."""
+        counts = Counter(self.model_counts).most_common(1)
+        return replace(
+            preset,
+            sets=tuple(sorted(self.labels - {""})) or ("",),
+            word_limits=tuple(sorted(self.limits)) or (0,),
+            models_per_set=min(counts[0][0], 100) if counts else preset.models_per_set,
+        )
+
+    def note_rating(self, name: str, value: float) -> None:
+        low, high = self.ranges.get(name, (value, value))
+        self.ranges[name] = min(low, value), max(high, value)
+
+
+class Importer:
+    name: ClassVar[str]
+
+    def note(self, facts: Facts, held: Campaign | None, evaluation: Evaluation) -> None:
+        """Add what the campaign's and the files' judgments of this kind say."""
+
+    def nearest(self, facts: Facts) -> Protocol | None:
+        """A protocol for files that came with none. The first that is offered is taken."""
+        return None
+
+    def aspect(self, protocol: Protocol) -> str:
+        """Its part of the protocol in words, for the preview."""
+        return ""
+
+    def compare(self, changes: Changes, evaluation: Evaluation, work: Work) -> None:
+        """Put what is new into `changes`. The summaries are there already."""
+
+
+IMPORTERS: Provided[Importer] = Provided(Importer)

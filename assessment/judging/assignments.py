@@ -1,0 +1,93 @@
+"""Making assignments, finding those on some summaries, and erasing those that hold no work."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+from assessment.campaigns.models import Case, Topic
+from assessment.judging.models import STARTED, Assignment, Assignments, Change, Rival
+from assessment.judging.task import TASKS
+
+
+class Position(NamedTuple):
+    """Where an assignment comes in its assessor's work. It is stored as text that sorts alike."""
+
+    topic: int
+    set: int
+    words: int
+    kind: int
+    lot: int
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        return cls(*map(int, (text[:10], text[10:13], text[13:19], text[19:21], text[21:30])))
+
+    def __str__(self) -> str:
+        return "{:010}{:03}{:06}{:02}{:09}".format(*self)
+
+
+LOTS = 999_000_000
+"""A little short of nine digits, so that there is room after every place."""
+
+
+def item_of(kind: str, subject: int, *shown: int | None) -> str:
+    """From the id of a topic or case, and those of a summary, its model and its rivals."""
+    padded = [*shown, None, None][: max(len(shown), 2)]
+    return ":".join([kind, str(subject), *(str(pk or "") for pk in padded)])
+
+
+def new_assignment(
+    kind: str, subject: Topic | Case, *shown: int | None, **fields: Any
+) -> Assignment:
+    """Unsaved, and at a random place among those of its case and kind."""
+    if isinstance(subject, Topic):
+        case, place = None, (subject.pk, 0, 0)
+    else:
+        document_set = subject.document_set
+        case, place = subject, (document_set.topic_id, document_set.position, subject.words)
+    summary, model, *_ = *shown, None, None
+    return Assignment(
+        campaign_id=subject.campaign_id,
+        kind=kind,
+        topic_id=place[0],
+        case=case,
+        summary_id=summary,
+        model_id=model,
+        item=item_of(kind, subject.pk, *shown),
+        position=str(Position(*place, list(TASKS).index(kind), secrets.randbelow(LOTS))),
+        **fields,
+    )
+
+
+def another_of(one: Assignment, **fields: Any) -> Assignment:
+    """Unsaved, and on the same item."""
+    same = (
+        "campaign_id",
+        "kind",
+        "topic_id",
+        "case_id",
+        "summary_id",
+        "model_id",
+        "item",
+        "position",
+    )
+    return Assignment(**{name: getattr(one, name) for name in same} | fields)
+
+
+def store(new: Sequence[Assignment]) -> None:
+    """The caller holds the locks on their topics."""
+    Assignment.objects.bulk_create(new)
+    rivals = ((one, pk) for one in new for pk in one.item.split(":")[4:])
+    Rival.objects.bulk_create(Rival(assignment=one, summary_id=int(pk)) for one, pk in rivals)
+
+
+def withdraw_for_good(work: Assignments) -> int:
+    """Archive them, with their history. They do not come back with their topic or peer."""
+    return work.update(archived=True, archived_with_material=False, taken_at=None)
+
+
+def erase(work: Assignments) -> None:
+    """Delete those that hold no work, with their flags and whatever was taken back."""
+    unstarted = work.exclude(STARTED)
+    Change.objects.filter(assignment__in=unstarted).delete()
+    unstarted.delete()

@@ -1,0 +1,80 @@
+"""Changes that were made offline, on a task that was withdrawn or moved meanwhile."""
+
+from typing import Any
+
+from django.db import transaction
+
+from assessment.accounts.models import Person
+from assessment.judging import history, queue, saving
+from assessment.judging.assignments import another_of, store
+from assessment.judging.models import (
+    Assignment,
+    Entries,
+    LateWork,
+    Purpose,
+    Status,
+    Version,
+    live_assignments,
+)
+from assessment.judging.task import TASKS
+from scoring.errors import InputError
+
+
+def hand_in(
+    assignment: Assignment, person: Person, base: int, entries: Entries, **more: Any
+) -> None:
+    """It changes no judgment and tells nothing, so any judge of the campaign may."""
+    typed = saving.converted(TASKS[assignment.kind], entries)
+    saving.check_size(Version(typed), Version())
+    assignment.late_work.update_or_create(
+        person=person, base=base, defaults={"entries": typed, **more}
+    )
+
+
+@transaction.atomic
+def take(late: LateWork) -> saving.Receipt:
+    """Make it its author's judgment of the item, as if it had come in time."""
+    source = late.assignment
+    saving.hold(source)
+    if not LateWork.objects.filter(pk=late.pk).delete()[0]:
+        raise InputError("Someone has decided on these changes already.")
+    if source.archived_with_material:
+        raise InputError("Bring its topic or peer back first.")
+    stale = "These changes were made on material that has changed since, so they cannot be taken."
+    if (then := history.version_at(source, late.base)) is None:
+        raise InputError(stale)
+    target = _place_for(source, late.person)
+    saving.hold(target)
+    target.draft = then if then.entries else None
+    note = f"Handed in late by {late.person}"[:200]
+    edit = saving.Edit(
+        target.revision, late.entries, late.finish, late.edition, seconds=late.seconds, note=note
+    )
+    try:
+        return saving.apply(target, late.person, edit)
+    except saving.Conflict:
+        raise InputError(stale) from None
+
+
+def _place_for(source: Assignment, person: Person) -> Assignment:
+    """Their own on the item, else one that nobody has begun, else a further one."""
+    task = TASKS[source.kind]
+    purpose = Purpose.REPEAT if source.purpose == Purpose.REPEAT else Purpose.REGULAR
+    live = list(live_assignments().filter(item=source.item, purpose=purpose))
+    if own := next((one for one in live if one.assessor_id == person.pk), None):
+        return own
+    if untouched := next((one for one in live if not one.started), None):
+        Assignment.objects.filter(pk=untouched.pk).update(assessor=person, taken_at=None)
+        return untouched
+    if live and not (task.shared or task.writes):
+        raise InputError(f"{live[0].assessor} has this task now. Discard their work on it first.")
+    slot = max((one.slot + 1 for one in live), default=0)
+    store(
+        [
+            new := another_of(
+                source, slot=slot, purpose=purpose, assessor=person, status=Status.WAITING
+            )
+        ]
+    )
+    queue.open_ready(source.campaign, pk=new.pk)
+    return new

@@ -1,0 +1,172 @@
+"""Grading a peer against a model as in DUC 2001: `unit:N` for each model unit, and six answers."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+import msgspec
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from assessment.campaigns.contents import judged_summaries
+from assessment.campaigns.models import Campaign, Summary
+from assessment.campaigns.protocol import Protocol, Question
+from assessment.judging.counted import Judgment
+from assessment.judging.models import (
+    Assignment,
+    Assignments,
+    Entries,
+    Status,
+    Version,
+    live_assignments,
+)
+from assessment.judging.task import (
+    Answers,
+    Aspect,
+    Context,
+    Measure,
+    Need,
+    Task,
+    named,
+    numbered,
+    text_of,
+)
+from assessment.kinds import scales
+from assessment.kinds.coverage import units
+from assessment.kinds.coverage.segment import Segment, with_model, with_their_models
+from scoring.errors import InputError
+
+GRADES = "Match grades"
+AMOUNTS = ("None", "Hardly any", "Some", "Most", "All")
+
+
+def _amount(metric: str, title: str, text: str) -> Question:
+    return Question(metric, title, text, low=0, high=4, labels=AMOUNTS)
+
+
+QUALITY = (
+    _amount("grammaticality", "Grammaticality", "How much of the summary is grammatical?"),
+    _amount("cohesion", "Cohesion", "How many sentences fit with those around them?"),
+    _amount("organization", "Organization", "How much of the content is in a sensible order?"),
+)
+EXCESS = (
+    _amount("excess-good", "Belong in the model", "How many unmarked units ought to be in it?"),
+    _amount("excess-related", "Related", "How many are on the subject, but not needed?"),
+    _amount("excess-bad", "Unrelated", "How many have nothing to do with the subject?"),
+)
+
+
+class GradeEntry(msgspec.Struct, forbid_unknown_fields=True):
+    grade: Annotated[int, msgspec.Meta(ge=0, le=4)] | None = None
+    peer_units: list[int] = []
+
+    def __post_init__(self) -> None:
+        self.peer_units = sorted(set(self.peer_units))
+
+
+class GradePeer(Task):
+    name, title, phrase = "grade", "Grade a peer", ("summary", "summaries", "to grade")
+    guidelines = """\
+A peer is a summary that is being judged; its sentences are the peer units. A model unit is one \
+fact of the model summary. First rate the peer's language. Then, for each model unit, mark all \
+peer units that share content with it, and grade how much of the model unit they express together. \
+Last, rate the peer units that you never marked.
+
+Example. The model unit is “Two villages were flooded on Sunday”, and peer unit 3 says “Two \
+villages were flooded”. Mark 3, and grade it “Most”."""
+    setting = "grading"
+    shapes = {"unit:": GradeEntry, "answer:": float}
+    shared = uses_models = True
+
+    def subjects(self, campaign: Campaign) -> QuerySet[Summary]:
+        cases = with_model(campaign).order_by()
+        peers = judged_summaries(campaign).filter(case__in=cases.values("pk"))
+        return peers.exclude(pk__in=cases.values("model"))
+
+    def brief(self, campaign: Campaign, needs: list[Need]) -> list[Need]:
+        return with_their_models(campaign, needs)
+
+    def ready(self, work: Assignments, protocol: Protocol) -> Assignments:
+        segmenting = live_assignments().filter(kind=Segment.name, summary=OuterRef("model"))
+        return work.filter(Exists(segmenting.filter(status=Status.DONE)))
+
+    def awaits(self, protocol: Protocol) -> str:
+        return "the model to be segmented"
+
+    def rests_on(self, aspect: Aspect, things: QuerySet[Any]) -> Q:
+        if aspect in (Aspect.SPLIT, Aspect.ROLE):
+            return Q(summary__in=things) if aspect == Aspect.SPLIT else Q(model__in=things)
+        return super().rests_on(aspect, things)
+
+    def standing(self, assignment: Assignment) -> Version:
+        # It keeps its peer units, so that a better sentence splitter cannot renumber them.
+        if stored := assignment.draft or assignment.finished:
+            return stored
+        return Version(
+            {}, {"units": units.peer_units(assignment.summary, assignment.campaign.language)}
+        )
+
+    def judged_on(self, assignment: Assignment, version: Version) -> Context:
+        return {
+            "text": text_of(assignment.summary),
+            "peer_units": version.basis.get("units", []),
+            "model": text_of(assignment.model),
+            "model_units": units.model_units(assignment.model_id),
+        }
+
+    def context(self, assignment: Assignment, version: Version) -> Context:
+        asked = {"grades": AMOUNTS, "quality": QUALITY, "excess": EXCESS}
+        return self.judged_on(assignment, version) | dict(msgspec.to_builtins(asked))
+
+    def check(self, assignment: Assignment, version: Version, changed: Entries) -> None:
+        scales.check(assignment, changed, QUALITY + EXCESS)
+        for unit, entry in numbered(changed, "unit").items():
+            if not 1 <= unit <= len(units.model_units(assignment.model_id)):
+                raise InputError(f"The model has no unit {unit}.")
+            for number in entry["peer_units"]:
+                if not 1 <= number <= len(version.basis["units"]):
+                    raise InputError(f"The peer has no unit {number}.")
+
+    def problems(self, assignment: Assignment, version: Version) -> list[str]:
+        problems = scales.missing(version.entries, QUALITY)
+        graded = numbered(version.entries, "unit")
+        for unit in range(1, len(units.model_units(assignment.model_id)) + 1):
+            grade, marked = (graded.get(unit, {}).get(key) for key in ("grade", "peer_units"))
+            if marked and not grade:
+                problems.append(f"Model unit {unit} has peer units but no grade.")
+            elif grade and not marked:
+                problems.append(f"Model unit {unit} has a grade but no peer unit.")
+            elif grade is None:
+                problems.append(f"Model unit {unit} is not graded.")
+        if has_excess(version):
+            problems += scales.missing(version.entries, EXCESS)
+        return problems
+
+    def describe(self, key: str, value: Any, context: Context) -> tuple[str, str]:
+        if not (unit := numbered({key: value}, "unit")):
+            return scales.describe(key, value, QUALITY + EXCESS)
+        [number] = unit
+        spans = context["model_units"][number - 1 : number]
+        name = (
+            f"Model unit {number}: {''.join(context['model'][start:end] for start, end in spans)}"
+        )
+        if value is None:
+            return name, ""
+        marked, given = ", ".join(map(str, value["peer_units"])), value["grade"]
+        amount = "No grade" if given is None else f"{given} ({AMOUNTS[given]})"
+        return name, f"{amount}, by peer unit {marked}" if marked else amount
+
+    def verdict(self, key: str, value: Any) -> object:
+        return value["grade"] if isinstance(value, dict) else value
+
+    def measures(self, protocol: Protocol) -> dict[str, Measure]:
+        return scales.measures(QUALITY + EXCESS) | {GRADES: Measure(GRADES, 4, "model units")}
+
+    def answers(self, judgments: Sequence[Judgment]) -> Iterator[Answers]:
+        for entries in (judgment.entries for judgment in judgments):
+            grades = {(GRADES, n): unit["grade"] for n, unit in numbered(entries, "unit").items()}
+            yield scales.answers(entries) | grades
+
+
+def has_excess(version: Version) -> bool:
+    """Whether any peer unit is unmarked."""
+    marked = {n for entry in named(version.entries, "unit").values() for n in entry["peer_units"]}
+    return len(marked) < len(version.basis["units"])

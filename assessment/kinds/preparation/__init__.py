@@ -1,0 +1,1 @@
+"""Developing topics and writing models."""

@@ -1,0 +1,17 @@
+"""What developing topics and writing models add to Mastaba."""
+
+from assessment.campaigns.protocol import Setting
+from assessment.kinds.preparation.topic import DevelopTopic
+from assessment.kinds.preparation.write import Write
+
+PROVIDES = [
+    *(DevelopTopic(), Write()),
+    Setting.switch(
+        "develop_topics",
+        "Develop topics",
+        "Write each topic’s statement, and choose its documents from a pool.",
+    ),
+    Setting.switch(
+        "write_models", "Write model summaries", "Leave this off if you upload the models."
+    ),
+]

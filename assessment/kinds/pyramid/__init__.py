@@ -1,0 +1,1 @@
+"""Building and reviewing pyramids, and matching peers against them."""

@@ -1,0 +1,97 @@
+"""Reviewing a pyramid before matching starts: approve it, or send it back with a comment."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
+from assessment.accounts.models import Person
+from assessment.campaigns.models import Campaign, Case
+from assessment.campaigns.protocol import Protocol
+from assessment.judging.models import Assignment, Assignments, Status, Version
+from assessment.judging.task import Context, Note, Task, unfinished
+from assessment.kinds.pyramid import versions
+from assessment.planning.needs import cases_in_use
+from scoring.text import sentence_spans
+
+
+class ReviewPyramid(Task):
+    name, title, phrase = "review", "Review a pyramid", ("pyramid", "pyramids", "to review")
+    guidelines = """\
+A pyramid lists the pieces of information (Summary Content Units, or SCUs) in the model summaries. \
+Check that each SCU holds one piece, that its contributors mean the same, that no two SCUs say the \
+same, and that no content is left out. Approve the pyramid, or send it back and say what to change.
+
+Example. “The dam broke and two villages were flooded” holds two pieces. Send it back with: \
+“Split SCU 4.”"""
+    setting = "review_pyramids"
+    shapes = {"approved": bool, "comment": Note}
+    shared_out_apart = True
+    never_with = "pyramid", "nobody reviews their own pyramid"
+
+    def subjects(self, campaign: Campaign) -> QuerySet[Case]:
+        return cases_in_use(campaign)
+
+    def ready(self, work: Assignments, protocol: Protocol) -> Assignments:
+        being_built = unfinished("case", lambda task: task.name == "pyramid")
+        return work.filter(versions.has_current()).exclude(being_built)
+
+    def awaits(self, protocol: Protocol) -> str:
+        return "the pyramid"
+
+    def standing(self, assignment: Assignment) -> Version:
+        """Always on the current pyramid. A further round starts without the last one's verdict."""
+        stored = super().standing(assignment)
+        if assignment.archived or not (current := versions.Versions(assignment.case_id).current):
+            return stored
+        fresh = assignment.status == Status.OPEN and not assignment.draft
+        return Version({} if fresh else stored.entries, {"pyramid": current.key})
+
+    def judged_on(self, assignment: Assignment, version: Version) -> object:
+        return version.basis
+
+    def context(self, assignment: Assignment, version: Version) -> Context:
+        held = versions.Versions(assignment.case_id)
+        shown = held.shown(version)
+        pyramid = versions.for_screen(shown)
+        last = assignment.finished.basis.get("pyramid") if assignment.finished else shown.parent
+        sentences = [
+            sentence_spans(text, assignment.campaign.language) for text in pyramid["models"]
+        ]
+        return {
+            "pyramid": pyramid,
+            "sentences": sentences,
+            "news": _news(last, shown.key) if last else "",
+        }
+
+    def problems(self, assignment: Assignment, version: Version) -> list[str]:
+        if "approved" not in version.entries:
+            return ["Approve the pyramid, or send it back."]
+        if not version.entries["approved"] and not version.entries.get("comment", "").strip():
+            return ["Say what should change."]
+        return []
+
+    def finish(self, assignment: Assignment, version: Version, person: Person) -> None:
+        if not version.entries["approved"]:
+            if builder := versions.builder(assignment.case_id):
+                builder.status = Status.OPEN
+                builder.save(update_fields=["status"])
+            assignment.status = Status.WAITING
+            assignment.save(update_fields=["status"])
+
+    def describe(self, key: str, value: Any, context: Context) -> tuple[str, str]:
+        return key.capitalize(), ("Yes" if value else "No") if isinstance(
+            value, bool
+        ) else value or ""
+
+
+def _news(before: str, now: str) -> str:
+    old, new = versions.scus_of(before), versions.scus_of(now)
+    lists = {
+        "New": new.keys() - old.keys(),
+        "Changed": {uid for uid in new.keys() & old.keys() if new[uid] != old[uid]},
+        "Gone": old.keys() - new.keys(),
+    }
+    told = [
+        f"{name}: SCU {', '.join(map(str, sorted(uids)))}." for name, uids in lists.items() if uids
+    ]
+    return " ".join(["The builder has revised this pyramid.", *told]) if told else ""

@@ -1,0 +1,1 @@
+"""Rating summaries on the protocol's questions."""

@@ -1,0 +1,81 @@
+"""Rating a summary, as the entries `answer:METRIC`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+from django.db.models import QuerySet
+
+from assessment.campaigns.contents import judged_summaries
+from assessment.campaigns.models import Campaign, Summary
+from assessment.campaigns.protocol import Protocol, Question
+from assessment.config.editions import UNBOUND, edition_of
+from assessment.judging.counted import Judgment
+from assessment.judging.models import Assignment, Entries, Version
+from assessment.judging.task import Answers, Context, Measure, Task, background_of, text_of
+from assessment.kinds import scales
+
+
+class Rate(Task):
+    name, title, phrase = "rate", "Rate a summary", ("summary", "summaries", "to rate")
+    guidelines = """\
+Read the whole summary, then answer each question on its own. Judge language as if you knew \
+nothing of the topic. Judge content by what the topic asks for; in a later set, what earlier sets \
+already told the reader earns nothing. Use the whole scale.
+
+Example. “The dam broke on Sunday. He said so. The dam broke.” repeats itself and never says who \
+“he” is, so it reads poorly, even if it is true."""
+    setting = "questions"
+    shapes = {"answer:": float}
+    shared = True
+
+    def parts(self, protocol: Protocol) -> list[str]:
+        return [scales.key_of(question) for question in protocol.questions]
+
+    def subjects(self, campaign: Campaign) -> QuerySet[Summary]:
+        return judged_summaries(campaign)
+
+    def judged_on(self, assignment: Assignment, version: Version) -> object:
+        return _shown(assignment, _asked(assignment))
+
+    def as_seen(self, assignment: Assignment, edition: int, finishing: bool) -> Version | None:
+        """A question that was added since bears on no answer, and is not asked of this judgment."""
+        asked = _asked(assignment)
+        for count in range(len(asked), 0, -1):
+            if edition in (UNBOUND, edition_of(_shown(assignment, asked[:count]))):
+                if finishing:
+                    later = map(scales.key_of, asked[count:])
+                    assignment.unasked = " ".join([*assignment.unasked.split(), *later])
+                return self.standing(assignment)
+        return None
+
+    def context(self, assignment: Assignment, version: Version) -> Context:
+        blind_first = sorted(_asked(assignment), key=lambda question: not question.blind)
+        return {"text": text_of(assignment.summary), "questions": msgspec.to_builtins(blind_first)}
+
+    def check(self, assignment: Assignment, version: Version, changed: Entries) -> None:
+        scales.check(assignment, changed, assignment.campaign.protocol.questions)
+
+    def problems(self, assignment: Assignment, version: Version) -> list[str]:
+        missing = scales.missing(version.entries, _asked(assignment))
+        return missing or ([] if version.entries else ["Nothing is rated."])
+
+    def describe(self, key: str, value: Any, context: Context) -> tuple[str, str]:
+        return scales.describe(key, value, msgspec.convert(context["questions"], list[Question]))
+
+    def measures(self, protocol: Protocol) -> dict[str, Measure]:
+        return scales.measures(protocol.questions)
+
+    def answers(self, judgments: Sequence[Judgment]) -> Iterator[Answers]:
+        return (scales.answers(judgment.entries) for judgment in judgments)
+
+
+def _asked(assignment: Assignment) -> list[Question]:
+    """All of them, once those that it was asked have been removed."""
+    questions, unasked = assignment.campaign.protocol.questions, assignment.unasked.split()
+    return [q for q in questions if scales.key_of(q) not in unasked] or list(questions)
+
+
+def _shown(assignment: Assignment, questions: list[Question]) -> object:
+    background = None if all(q.blind for q in questions) else background_of(assignment.topic)
+    return text_of(assignment.summary), {q.metric: q for q in questions}, background

@@ -1,0 +1,129 @@
+"""What an organizer can do to any piece of work, so that none is a dead end.
+
+`seen` is the edition of the piece, and of all that depends on it, as the organizer was shown it.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.db import transaction
+
+from assessment.accounts.models import Person
+from assessment.campaigns.models import Case
+from assessment.config.editions import edition_of, require_seen
+from assessment.judging import history, queue, saving
+from assessment.judging.assignments import withdraw_for_good
+from assessment.judging.models import Assignment, Assignments, Status, Version
+from assessment.judging.task import TASKS
+from scoring.errors import InputError
+
+
+class Intervention(NamedTuple):
+    title: str
+    effect: str
+    applies: Callable[[Assignment], object]
+    run: Callable[[Assignment, Person], None]
+    voids_dependents: Callable[[Assignment], object]
+
+
+def _reopen(assignment: Assignment, organizer: Person) -> None:
+    assignment.status = Status.OPEN
+    history.record(assignment, organizer, {}, {}, note="Reopened by an organizer")
+
+
+def _discard_draft(assignment: Assignment, organizer: Person) -> None:
+    edit = saving.Edit(assignment.revision, discard=True, note="An organizer discarded the draft")
+    saving.apply(assignment, organizer, edit)
+
+
+def _discard(assignment: Assignment, organizer: Person) -> None:
+    TASKS[assignment.kind].retract(assignment)
+    _archive(Assignment.objects.filter(pk=assignment.pk))
+
+
+def _archive(work: Assignments) -> None:
+    Case.touch(pk__in=work.values("case"))
+    withdraw_for_good(work)
+
+
+INTERVENTIONS = {
+    "reopen": Intervention(
+        "Reopen",
+        "It goes back to its assessor. What they finished counts until they finish it again.",
+        lambda one: one.status == Status.DONE and not TASKS[one.kind].locked(one),
+        _reopen,
+        lambda one: TASKS[one.kind].lock,
+    ),
+    "discard-draft": Intervention(
+        "Discard the draft",
+        "The unfinished changes go, and stay in the history. A finished version stays as it is.",
+        lambda one: one.draft,
+        _discard_draft,
+        lambda one: False,
+    ),
+    "discard": Intervention(
+        "Discard",
+        "It is archived with its history, and never counts again. Plan again to have it done anew.",
+        lambda one: one.started,
+        _discard,
+        # A topic and a model are material once they are made, and stay.
+        lambda one: not (TASKS[one.kind].develops or TASKS[one.kind].writes),
+    ),
+}
+
+
+class Consequences(NamedTuple):
+    edition: int
+    discarded: dict[str, int]
+    """The started work that is discarded with it, by kind of task."""
+
+
+def possible(assignment: Assignment) -> dict[str, Intervention]:
+    live = not (assignment.archived or assignment.campaign.archived)
+    return {name: it for name, it in INTERVENTIONS.items() if live and it.applies(assignment)}
+
+
+def consequences(assignment: Assignment, name: str) -> Consequences:
+    counts = Counter(_voided(assignment, name).values_list("kind", flat=True))
+    return Consequences(edition_of(name, assignment.revision, dict(counts)), dict(counts))
+
+
+@transaction.atomic
+def intervene(assignment: Assignment, organizer: Person, name: str, seen: object = None) -> None:
+    saving.hold(assignment)
+    if name not in possible(assignment):
+        raise InputError("That cannot be done to this work as it is now. It may be done already.")
+    found = consequences(assignment, name)
+    if found.discarded and not seen:
+        raise InputError("Other work would be discarded with it. Ask what, and send the `edition`.")
+    require_seen(seen, found.edition, "This work, or what depends on it,")
+    _archive(_voided(assignment, name))
+    INTERVENTIONS[name].run(assignment, organizer)
+    queue.settle(assignment.campaign, topic=assignment.topic_id)
+
+
+def _voided(assignment: Assignment, name: str) -> Assignments:
+    dependents = saving.dependents(assignment)
+    return dependents if INTERVENTIONS[name].voids_dependents(assignment) else dependents.none()
+
+
+@transaction.atomic
+def restore(assignment: Assignment, organizer: Person, revision: int) -> saving.Receipt:
+    """Make a judgment what it was at a revision, as one more step in its history."""
+    saving.hold(assignment)
+    if not 0 <= revision < assignment.revision:
+        raise InputError(f"This judgment has no earlier revision {revision}.")
+    if reason := saving.why_locked(assignment):
+        raise InputError(reason)
+    if (version := history.version_at(assignment, revision)) is None:
+        raise InputError(f"Revision {revision} was made on material that has been replaced since.")
+    then = assignment.changes.filter(revision=revision).first()
+    was_done = then.status == Status.DONE if then else bool(version.entries and assignment.batch_id)
+    if was_done:
+        assignment.unasked = TASKS[assignment.kind].unanswered(
+            assignment.campaign.protocol, version
+        )
+    basis = version.basis or TASKS[assignment.kind].standing(assignment).basis
+    note = f"Restored revision {revision}"
+    return saving.replace(assignment, organizer, Version(version.entries, basis), note, was_done)

@@ -1,0 +1,34 @@
+"""What a kind of task tells teams about their summaries: which units they hit and missed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+from assessment.campaigns.models import Case
+from assessment.campaigns.zips import Member
+from assessment.config.registry import Provided
+from assessment.results.releases import snapshot
+
+if TYPE_CHECKING:
+    from assessment.results.releases.reading import Opened
+
+Readings = dict[str, list[snapshot.Reading]]
+"""By the peer's id in the release."""
+UnitLists = dict[str, snapshot.PyramidVersion]
+
+
+class Feedback(ABC):
+    name: ClassVar[str]
+
+    @abstractmethod
+    def freeze(
+        self, case: Case, aliases: Mapping[str, str], reveal: bool
+    ) -> tuple[Readings, UnitLists]:
+        """The readings of runs and baselines, and the lists of units that they name."""
+
+    @abstractmethod
+    def files(self, summary: "Opened") -> Iterator[Member]:
+        """For a team's archive, where the models are revealed."""
+
+
+FEEDBACK: Provided[Feedback] = Provided(Feedback)
