@@ -123,7 +123,8 @@ export class Draft {
     const seconds = Math.min(86_400, this.seconds + (old?.body.seconds ?? 0));
     this.seconds = 0;
     const words = Object.keys(entries).map((key) => [key, inWords(this.kind, key, entries[key], this.context)]);
-    const isNew = (/** @type {string} */ key) => !(key in this.entries || this.everHeld.has(key) || key in this.item.entries);
+    /** @param {string} key */
+    const isNew = (key) => !(key in this.entries || this.everHeld.has(key) || key in this.item.entries);
     const change = outbox.add({
       item: this.item.id,
       after: old ? old.after : this.last,

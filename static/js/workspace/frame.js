@@ -60,7 +60,8 @@ export function update({ item, status, entries, undos, redos }) {
   const revising = status === "open" && (item.revising || item.status === "done");
   find("#reopened").hidden = !revising;
   tool("discard").hidden = !revising || !item.own;
-  tool("hand-back").hidden = !item.on_loan || !item.own || status === "done" || Object.keys(entries).some((key) => key !== "flag");
+  const begun = status === "done" || Object.keys(entries).some((key) => key !== "flag");
+  tool("hand-back").hidden = !item.on_loan || !item.own || begun;
   find("#finish-label").textContent = status === "done" || item.locked ? "Next" : "Finish";
   tool("undo").disabled = !undos.length;
   tool("redo").disabled = !redos.length;

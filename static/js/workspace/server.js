@@ -16,6 +16,9 @@ export const SIGNED_OUT = 401;
 
 /** @typedef {{status: number, data: any}} Answer */
 
+/** One for all requests, as two at once could each get a CSRF cookie. @type {Promise<Answer> | undefined} */
+let renewal;
+
 /** @type {(id: string, rest?: string) => string} */
 export const itemAddress = (id, rest = "") => `/api/assignments/${id}/${rest}`;
 
@@ -32,7 +35,8 @@ export async function request(address, body, patience = PATIENCE_MS) {
   const answer = await exchange(address, body, patience);
   if (answer.status !== 403 && answer.status !== 404) return answer;
   // A new sign-in brings a new CSRF token, and perhaps another person, to whom this is unknown.
-  const session = await exchange("/api/session/", undefined, patience);
+  renewal ??= exchange("/api/session/", undefined, patience).finally(() => (renewal = undefined));
+  const session = await renewal;
   if (session.status !== 200) return session;
   if (session.data.person !== start.person) return { status: SIGNED_OUT, data: null };
   start.csrf = session.data.csrf;

@@ -109,7 +109,8 @@ async function discard() {
   if (pending) return frame.warn("Wait until your changes are saved.");
   const effect = el("p", {}, "The version that you finished before stays as it is.");
   if (!(await ask("Discard this revision?", [effect], [{ label: "Discard it", value: true }], "Keep it"))) return;
-  const answer = await request(itemAddress(item.id, "changes/"), { key: outbox.newKey(), base: revision, discard: true });
+  const change = { key: outbox.newKey(), base: revision, discard: true };
+  const answer = await request(itemAddress(item.id, "changes/"), change);
   if (answer.status === 200 || answer.status === 409) outbox.announce("settled", item.id);
   else frame.warn(whyNot(answer));
 }

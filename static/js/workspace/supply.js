@@ -76,5 +76,6 @@ function askNext({ item }) {
     .all()
     .filter(({ body }) => body.finish)
     .map((change) => change.item);
-  return request(start.next, { after: item.id, skip: [...new Set([item.id, ...finishing, ...skipped])].slice(0, 1000) });
+  const skip = [...new Set([item.id, ...finishing, ...skipped])].slice(0, 1000);
+  return request(start.next, { after: item.id, skip });
 }

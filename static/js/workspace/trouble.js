@@ -89,8 +89,10 @@ async function handIn(change) {
   const entries = Object.assign({}, ...held.map(({ body }) => body.entries));
   const late = { ...change.body, entries, finish: held.at(-1)?.body.finish, seconds: secondsOf(held) };
   if ((await request(itemAddress(change.item, "hand-in/"), late)).status !== 204) return false;
-  const told = `${change.title} was moved or withdrawn. Your changes have gone to the organizer, who can still take them.`;
-  await ask("This task is no longer yours", [el("p", {}, told)], [], "OK");
+  const told = "It was moved or withdrawn. These changes have gone to the organizer, who can still take them:";
+  const words = Object.values(Object.assign({}, ...held.map((each) => each.words)));
+  const list = el("ul", {}, ...words.map(([name, value]) => el("li", { dir: "auto" }, `${name}: ${value}`)));
+  await ask("This task is no longer yours", [el("p", {}, `${change.title}. ${told}`), list], [], "OK");
   settle(held, null, {});
   return true;
 }
@@ -123,8 +125,9 @@ async function choose(change, stored) {
   const keys = Object.keys(mine).filter((key) => !(key in added));
   if (!keys.length && !unfinished) return settle(held, stored, added, words);
 
+  const alone = keys.length < 2;
   const boxes = keys.map((key) =>
-    el("input", { type: "checkbox", checked: holds(key), disabled: !holds(key), hidden: keys.length < 2, value: key }),
+    el("input", { type: "checkbox", checked: holds(key), disabled: !holds(key), hidden: alone, value: key }),
   );
   const rows = keys.map((key, index) =>
     el(
@@ -137,8 +140,9 @@ async function choose(change, stored) {
   );
   const head = el("tr", {}, el("td"), ...["Your version", "Saved version"].map((name) => el("th", {}, name)));
   const address = pageAddress(change.item);
+  const why = conflict ? "It was changed elsewhere after you opened it." : reason;
   const body = [
-    el("p", {}, `${change.title}. `, outdated ? OUTDATED : conflict ? "It was changed elsewhere after you opened it." : reason),
+    el("p", {}, `${change.title}. `, outdated ? OUTDATED : why),
     outdated && stored?.context.news && el("p", { className: "notice" }, stored.context.news),
     outdated && stored?.context.text && el("p", { className: "card reading", dir: "auto" }, stored.context.text),
     stored && location.pathname !== address && el("p", {}, el("a", { href: address }, "Show that item first")),
@@ -148,7 +152,8 @@ async function choose(change, stored) {
   ];
   const keep = { label: conflict ? "Keep my version" : "Try mine again", value: true };
   const drop = { label: keys.length ? (stored ? "Keep the saved version" : "Discard my change") : "OK", value: false };
-  const title = outdated ? "What you were judging has changed" : conflict ? "Two versions of this work" : "This change was not saved";
+  const trouble = conflict ? "Two versions of this work" : "This change was not saved";
+  const title = outdated ? "What you were judging has changed" : trouble;
   const keeping = await ask(title, body, stored && keys.some(holds) ? [keep, drop] : [drop], "Decide later");
   // Another tab may have decided meanwhile.
   if (keeping === undefined || !outbox.get(change.key)) return;
@@ -167,7 +172,8 @@ function settle(held, stored, entries, words = {}) {
   const { item, title } = held[0];
   if (stored && Object.keys(entries).length) {
     const shown = held.flatMap(({ body }) => body.shown).slice(-1000);
-    const body = { base: stored.revision, edition: stored.edition, entries, finish: false, seconds: secondsOf(held), shown };
+    const seconds = secondsOf(held);
+    const body = { base: stored.revision, edition: stored.edition, entries, finish: false, seconds, shown };
     outbox.add({ item, title, after: "", due: 0, body, words });
   }
   // Last first: a change whose predecessor is gone would be sent.

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from assessment.campaigns.contents import live_cases
-from assessment.judging.models import Purpose, Status
+from assessment.judging import saving
+from assessment.judging.models import Assignment, Purpose, Status
 from assessment.planning.planner import plan
 from tests import cast
 from tests.browser import assert_accessible
@@ -80,26 +81,29 @@ def test_a_disagreement_is_adjudicated_and_a_judgment_restored(
     expect(page.get_by_role("status")).to_contain_text("Adjudicated")
     verdict = campaign.assignments.get(purpose=Purpose.ADJUDICATION, status=Status.DONE)
     press(page, "Take this one")
-    assert verdict.ratings.get(metric="readability").value == 2
+    assert verdict.finished.entries["answer:readability"] == 2
 
     page.get_by_role("link", name="History").last.click()
     expect(page.get_by_text("changed from 5 (Very Good) to 2 (Poor)")).to_be_visible()
     assert_usable(page)
     press(page, "Restore revision 1")
     expect(page.get_by_role("status")).to_contain_text("Restored")
-    assert verdict.ratings.get(metric="readability").value == 5
+    assert verdict.finished.entries["answer:readability"] == 5
 
     page.set_viewport_size({"width": 1280, "height": 720})
     follow(page, "Edit again")
     expect(page.locator("#screen")).to_have_attribute("data-item", str(verdict.token))
     with page.expect_response("**/changes/"):
         page.keyboard.press("4")
-    assert verdict.ratings.filter(value=4).exists()
+    assert 4 in saving.entries_of(Assignment.objects.get(pk=verdict.pk)).values()
 
 
 def test_material_is_added_split_and_archived_by_hand(visit, campaign, organizer, assessor):
     plan(campaign)
-    cast.edit(campaign.assignments.filter(summary__peer__code="1")[0], {"flag": "Begun."})
+    cast.edit(
+        campaign.assignments.filter(summary__peer__code="1", kind="rate")[0],
+        {"answer:readability": 3},
+    )
     page = visit(organizer, "/c/bridge/topics/", **PHONE)
     assert_usable(page)
     follow(page, "Add a topic")

@@ -58,7 +58,7 @@ def test_a_peer_is_matched_by_keyboard_alone(visit, case, assessor, matching):
     shows(page, other)
     press(page, "n", "Control+Enter")
     expect(page.get_by_text("All your work is done")).to_be_visible()
-    assert Assignment.objects.get(pk=other.pk).annotation.nothing_matches
+    assert Assignment.objects.get(pk=other.pk).finished.entries == {"nothing": True}
 
 
 def test_offsets_slice_the_marked_words_whatever_comes_before_them(visit, matching):
@@ -125,7 +125,7 @@ def test_a_reopened_peer_shows_the_new_scu_first(visit, case, assessor, matching
     match = match_peer(case, assessor, "1")
     add_scu(case)
     page = open_item(visit, match)
-    expect(page.get_by_text("Look only for the 1 SCU")).to_be_visible()
+    expect(page.get_by_text("Look only at the 1 SCU")).to_be_visible()
     expect(page.get_by_role("option").first).to_contain_text("A new fact")
 
 
@@ -134,7 +134,12 @@ def test_a_peer_cannot_be_finished_on_a_pyramid_that_has_changed_unseen(visit, c
     page = open_item(visit, match)
     add_scu(case)
     press(page, "n")
-    page.get_by_role("button", name="Keep my version").click()
+    page.context.set_offline(True)
+    press(page, "Control+Enter")
+    page.context.set_offline(False)
+    expect(page.get_by_role("dialog")).to_contain_text("What you were judging has changed")
+    page.get_by_role("button", name="OK").click()
+    page.goto(f"/a/{match.token}/")
     expect(page.get_by_role("option").filter(has_text="A new fact")).to_be_visible()
     assert saved(page, match) == {"nothing": True}
     assert match.status == Status.OPEN

@@ -150,6 +150,7 @@ def test_a_refused_change_stays_until_the_assessor_lets_it_go(
     writing = assign("write", case, assessor)
     page = open_item(visit, writing)
     Assignment.objects.update(assessor=second_assessor)
+    page.route("**/hand-in/", lambda route: route.fulfill(status=400))
     page.keyboard.insert_text("An hour's work.")
     dialog = page.get_by_role("dialog")
     expect(dialog).to_contain_text("no longer yours")

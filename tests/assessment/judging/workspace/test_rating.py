@@ -47,6 +47,8 @@ def test_a_set_is_rated_with_one_key_an_answer_and_revised_from_the_review_list(
     expect(page.get_by_text("All your work is done")).to_be_visible()
     assert [answers(stored(each)) for each in ratings] == [[5, 2], [3, 3], [1, 1]]
     assert all(each.status == Status.DONE and each.active_seconds > 0 for each in ratings)
+    # The page loads anew if the last save overtook it.
+    page.wait_for_load_state("networkidle")
     assert_accessible(page)
 
     page.get_by_role("row").filter(has_text="Readability\xa03").get_by_role("link").click()
