@@ -1,5 +1,6 @@
 """An edition is a fingerprint of what someone was shown. What they send back is bound to it."""
 
+import secrets
 from hashlib import blake2b
 
 import msgspec
@@ -20,3 +21,8 @@ def edition_of(*shown: object) -> int:
 def require_seen(seen: object, present: int, what: str) -> None:
     if seen not in (None, "") and str(seen) != str(present):
         raise InputError(f"{what} has changed since you saw it, so nothing was done. Look again.")
+
+
+def new_key() -> str:
+    """For a row that others name in JSON, and that keeps its name on another server."""
+    return secrets.token_hex(8)

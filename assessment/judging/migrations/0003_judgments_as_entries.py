@@ -1,8 +1,7 @@
-import secrets
-
 from django.db import migrations
 from django.db.models import F
 
+from assessment.config.editions import new_key
 from assessment.config.rows import in_groups
 from assessment.judging.migrations import _version1
 
@@ -18,7 +17,7 @@ def convert(apps, schema_editor):
         return apps.get_model(label)._base_manager
 
     for pk in list(rows("judging.pyramid").values_list("pk", flat=True)):
-        rows("judging.pyramid").filter(pk=pk).update(key=secrets.token_hex(8))
+        rows("judging.pyramid").filter(pk=pk).update(key=new_key())
     for table in _version1.TABLES:
         for ids in in_groups(list(rows(table).order_by("pk").values_list("pk", flat=True))):
             _version1.absorb(apps, table, list(rows(table).filter(pk__in=ids).values()))

@@ -3,18 +3,13 @@
 The tables belong to the app `judging`, under whose name databases and archives have them.
 """
 
-import secrets
-
 import msgspec
 from django.db import models
 from django.db.models import Q
 
 from assessment.campaigns.models import Case, Staged
+from assessment.config.editions import new_key
 from scoring.pyramid import structure
-
-
-def new_key() -> str:
-    return secrets.token_hex(8)
 
 
 class Pyramid(Staged):

@@ -81,6 +81,7 @@ def test_a_disagreement_is_adjudicated_and_a_judgment_restored(
     expect(page.get_by_role("status")).to_contain_text("Adjudicated")
     verdict = campaign.assignments.get(purpose=Purpose.ADJUDICATION, status=Status.DONE)
     press(page, "Take this one")
+    verdict.refresh_from_db()
     assert verdict.finished.entries["answer:readability"] == 2
 
     page.get_by_role("link", name="History").last.click()
@@ -88,6 +89,7 @@ def test_a_disagreement_is_adjudicated_and_a_judgment_restored(
     assert_usable(page)
     press(page, "Restore revision 1")
     expect(page.get_by_role("status")).to_contain_text("Restored")
+    verdict.refresh_from_db()
     assert verdict.finished.entries["answer:readability"] == 5
 
     page.set_viewport_size({"width": 1280, "height": 720})
