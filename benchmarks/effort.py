@@ -71,6 +71,7 @@ class Replay:
         actions = _counted(self.steps(rule), rule)
         if rule.accept_all:
             actions["accept"] = min(actions["accept"], 1)
+            del actions["next"]
         return actions
 
     def steps(self, rule: Rule) -> list[Step]:
@@ -106,6 +107,8 @@ class Replay:
                     yield Step("reject", (Credit(uid, parts),), number, place)
             if accepted:
                 yield Step("accept", tuple(accepted), number)
+            elif sentence.proposals and any(later.proposals for later in self.helps[number + 1 :]):
+                yield Step("next", sentence=number)
 
     def _candidates(self, left: list[Credit], rule: Rule) -> Iterator[Step]:
         for number, sentence in enumerate(self.helps):

@@ -1,7 +1,12 @@
-/** What any page may use: times in the viewer's zone, and buttons that copy. */
+/** What any page may use: text as written, times in the viewer's zone, and buttons that copy. */
 
 import "./forms.js";
 import "./presses.js";
+import { write } from "./written.js";
+
+for (const text of document.querySelectorAll(":is(p, div):is(.reading, .written)")) {
+  write(/** @type {HTMLElement} */ (text), [...text.childNodes]);
+}
 
 const TIME_FORMAT = new Intl.DateTimeFormat("en-GB", {
   day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short",

@@ -1,6 +1,7 @@
 /** A press acts once, and only on what was in view when it began. */
 
-const CONTROL = "button, a, [role=option], [data-acts]";
+/** Undo, and the size of the text, are meant to be pressed several times. */
+const CONTROL = "button:not([data-repeats]), a, [role=option], [data-acts]";
 const DOUBLE_CLICK_MS = 700;
 /** Not every browser counts taps. */
 const DOUBLE_TAP = { ms: 350, pixels: 24 };
@@ -13,36 +14,38 @@ const DOUBLE_TAP = { ms: 350, pixels: 24 };
 let first = { timeStamp: 0, clientX: NaN, clientY: NaN };
 let ignoring = false;
 let touching = false;
+let down = false;
 
 /** @param {MouseEvent} event */
-function repeats({ detail, timeStamp, clientX, clientY }) {
-  if (!first) return false;
-  const pause = timeStamp - first.timeStamp;
-  if (!touching) return detail > 1 && pause < DOUBLE_CLICK_MS;
-  return pause < DOUBLE_TAP.ms && Math.hypot(clientX - first.clientX, clientY - first.clientY) < DOUBLE_TAP.pixels;
+function begin(event) {
+  const { target, detail, timeStamp, clientX, clientY } = event;
+  const pause = timeStamp - (first?.timeStamp ?? -Infinity);
+  const distance = first ? Math.hypot(clientX - first.clientX, clientY - first.clientY) : NaN;
+  ignoring = touching ? pause < DOUBLE_TAP.ms && distance < DOUBLE_TAP.pixels : detail > 1 && pause < DOUBLE_CLICK_MS;
+  if (!ignoring) first = target instanceof Element && target.closest(CONTROL) ? event : undefined;
 }
 
 /** @param {MouseEvent} event */
 function filter(event) {
-  if (event.type === "mousedown") {
-    const control = event.target instanceof Element ? event.target.closest(CONTROL) : null;
-    ignoring = repeats(event);
-    // Undo, and the size of the text, are meant to be pressed several times.
-    if (!ignoring) first = control && !control.matches("[data-repeats]") ? event : undefined;
-  }
+  const { type } = event;
+  const { pointerType } = /** @type {PointerEvent} */ (event);
+  if (type === "pointerdown") [down, ignoring, touching] = [true, false, pointerType === "touch"];
+  if (type === "pointerup" || type === "pointercancel") down = false;
+  if (type === (touching ? "pointerdown" : "mousedown")) begin(event);
   // A click by keyboard has no count.
-  if (!ignoring || !event.detail) return;
+  if (!ignoring || (type === "click" && !event.detail)) return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
-/** What the pointer is holding down has been replaced, so its release must do nothing. */
+/** What the pointer may be holding down has been replaced, so its release must do nothing. */
 export function cancelPress() {
-  ignoring = true;
+  ignoring ||= down;
 }
 
-addEventListener("pointerdown", ({ pointerType }) => (touching = pointerType === "touch"), true);
-for (const name of /** @type {const} */ (["mousedown", "mouseup", "click"])) addEventListener(name, filter, true);
+for (const name of ["pointerdown", "pointerup", "pointercancel", "mousedown", "mouseup", "click"]) {
+  addEventListener(name, (event) => filter(/** @type {MouseEvent} */ (event)), true);
+}
 
 addEventListener(
   "keydown",

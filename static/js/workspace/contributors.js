@@ -1,6 +1,7 @@
 /** Contributors: the words, in one or several parts, with which one text expresses an SCU. */
 
-import { ask, askText, button, el } from "./dom.js";
+import { ask, button, el } from "./dom.js";
+import { editComment } from "./fields.js";
 import { union, wording } from "./spans.js";
 
 /** @typedef {import("./types").Contributor} Contributor */
@@ -27,14 +28,15 @@ export function joined(one, other) {
  * @param {import("./spans.js").Passage[]} how.passages
  * @param {string} how.name
  * @param {boolean} how.locked
- * @param {(changed: Contributor | null) => unknown} how.replace
+ * @param {(changed: Contributor | null, options?: import("./draft.js").Options) => unknown} how.replace
  * @param {() => Action[]} how.actions Those that the screen adds.
  */
 export function contributorRow(contributor, { passages, name, locked, replace, actions }) {
   const { parts, comment } = contributor;
   const words = wording(contributor, passages);
   const remove = { label: "Remove", run: () => replace(null) };
-  const annotate = async () => replace({ parts, comment: await askText("Comment", words, comment) });
+  const annotate = () =>
+    editComment("Comment", words, comment, (text, options) => replace({ parts, comment: text }, options));
   const trims = parts.map((part) => ({
     label: `Remove the part “${wording({ parts: [part] }, passages)}”`,
     run: () => replace({ parts: parts.filter((other) => other !== part), comment }),

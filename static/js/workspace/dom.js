@@ -1,5 +1,7 @@
 /** Small helpers for building the page. Strings always become text, never markup. */
 
+import { directionOf, write } from "../written.js";
+
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**
@@ -15,6 +17,15 @@ export function el(tag, properties = {}, ...children) {
     else Reflect.set(element, name, value);
   }
   fill(element, ...children);
+  const direction = children.length && (tag === "bdi" || element.dir === "auto") && directionOf(element.textContent);
+  if (direction) element.dir = direction;
+  return element;
+}
+
+/** Someone's text, as they wrote it. @type {(text: string, className?: string) => HTMLElement} */
+export function written(text, className = "") {
+  const element = el("span", { className: `written ${className}` });
+  write(element, [text]);
   return element;
 }
 
@@ -90,21 +101,4 @@ export function ask(title, body, answers, closing = "Close") {
     document.body.append(dialog);
     dialog.showModal();
   });
-}
-
-/**
- * Ask for a comment. Closing the dialog keeps what was typed, as everywhere else.
- * @param {string} title
- * @param {string} hint
- * @param {string} value
- */
-export async function askText(title, hint, value) {
-  const field = el("textarea", { value, rows: 4, maxLength: 10000, dir: "auto", autofocus: true, "aria-label": title });
-  field.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    field.closest("dialog")?.close();
-  };
-  await ask(title, [el("p", { className: "muted" }, hint), field], [], "Done");
-  return field.value.trim();
 }

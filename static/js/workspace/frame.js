@@ -1,6 +1,8 @@
 /** What surrounds every screen: the heading, the topic, the footer's message and the tools. */
 
-import { askText, button, el, fill, find } from "./dom.js";
+import { write } from "../written.js";
+import { button, el, fill, find } from "./dom.js";
+import { editComment } from "./fields.js";
 import { quietly } from "./outbox.js";
 import { start } from "./server.js";
 
@@ -11,6 +13,8 @@ const SIZES = [0.8125, 0.9375, 1.0625, 1.1875, 1.375, 1.625, 2];
 const SIZE_KEY = "mastaba:text-size";
 let size = Number(quietly(() => localStorage.getItem(SIZE_KEY)) ?? 2);
 let blinded = false;
+/** @type {import("./types").Item} */
+let shown;
 
 /** @type {(name: string) => HTMLButtonElement} */
 const tool = (name) => /** @type {HTMLButtonElement} */ (find(`[data-do="${name}"]`));
@@ -31,19 +35,26 @@ export const idle = () => !find("#message[data-tone=warning], #message button");
 
 /** @param {boolean} hidden */
 export function blind(hidden) {
+  const [number, count] = shown.place;
+  const [task, heading] = [start.titles[shown.kind], hidden ? "" : shown.heading];
   blinded = hidden;
+  document.title = `${task}${heading && ` (${heading})`} · Mastaba`;
+  find("#heading").textContent = [heading, count > 1 && `${number} of ${count}`].filter(Boolean).join(" · ");
   find("#statement").classList.toggle("blind", hidden);
   tool("documents").disabled = hidden;
 }
 
+/** @param {HTMLElement} holder */
+function showStatement(holder) {
+  const { title, narrative } = shown.statement;
+  write(holder, [el("strong", {}, title), title && narrative ? " " : "", narrative]);
+}
+
 /** @param {Draft} draft */
-export function introduce({ item, title }) {
-  const [number, count] = item.place;
-  document.title = `${title} · Mastaba`;
+export function introduce({ item }) {
+  shown = item;
   find("#task").textContent = start.titles[item.kind];
-  find("#heading").textContent = item.heading + (count > 1 ? ` · ${number} of ${count}` : "");
-  find("#title").textContent = item.statement.title;
-  find("#narrative").textContent = item.statement.narrative;
+  showStatement(find("#topic"));
   find("#statement").hidden = item.kind === "topic" || !(item.statement.title || item.statement.narrative);
   find("#locked").textContent = item.locked;
   find("#locked").hidden = !item.locked || !item.own;
@@ -73,10 +84,12 @@ export function resize(steps) {
 }
 
 /** @param {Draft} draft */
-export async function flag(draft) {
+export function flag(draft) {
   if (!draft.item.own) return say(draft.entries.flag ? `Flagged: ${draft.entries.flag}` : "This item is not flagged.");
   const hint = "Tell the organizer what is wrong with this item. Empty the box to take the flag back.";
-  draft.change({ flag: (await askText("Flag to the organizer", hint, draft.entries.flag ?? "")) || null });
+  editComment("Flag to the organizer", hint, draft.entries.flag ?? "", (text, options) =>
+    draft.change({ flag: text || null }, options),
+  );
 }
 
 /** @param {Draft} draft */
@@ -95,7 +108,7 @@ export async function showDocuments({ item }) {
   const subject = `${item.topic} ${item.case} ${item.kind}`;
   if (holder.dataset.subject !== subject) new Reader(holder, item).onFailure = () => delete holder.dataset.subject;
   holder.dataset.subject = subject;
-  fill(find("#documents-topic"), el("strong", {}, item.statement.title), " ", item.statement.narrative);
+  showStatement(find("#documents-topic"));
   /** @type {HTMLDialogElement} */ (find("#documents")).showModal();
   find("input", holder).focus();
 }

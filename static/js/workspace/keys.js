@@ -10,8 +10,10 @@ import { ask, el } from "./dom.js";
  */
 export function keyOf(event) {
   const printed = [...event.key].length === 1;
-  if (printed && event.getModifierState("AltGraph")) return event.key;
   const control = event.ctrlKey || event.metaKey;
+  // Many keyboards have such signs as [ and ] only under AltGr or Option.
+  const optioned = event.altKey && !control && !/[a-z\d]/i.test(event.key);
+  if (printed && (optioned || event.getModifierState("AltGraph"))) return event.key;
   // On a keyboard for another script, Ctrl+Z is known by its place.
   const key = control && /^Key/.test(event.code) && event.key > "~" ? event.code.slice(3) : event.key;
   const modifiers = [control && "Ctrl", event.altKey && "Alt", event.shiftKey && (control || !printed) && "Shift"];
@@ -22,7 +24,7 @@ export function keyOf(event) {
 export function listen(commands) {
   addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
-    if (event.defaultPrevented || event.isComposing || !event.key || target.closest("dialog")) return;
+    if (event.defaultPrevented || !event.key || target.closest("dialog")) return;
     const key = keyOf(event);
     if ((key === "Enter" || key === " ") && target.matches("button, a")) return;
     const inField = target.matches("textarea, input:not([type=range])");

@@ -4,6 +4,7 @@ import { button, el, fill, plural, reconcile } from "./dom.js";
 import { keyOf } from "./keys.js";
 import { AFTER_PAINT_MS } from "./server.js";
 import { anyOf, wording } from "./spans.js";
+import { byTouch } from "./touch.js";
 
 /** @typedef {import("./types").SCU} SCU */
 /**
@@ -56,7 +57,7 @@ export class Picker {
       type: "text",
       role: "combobox",
       autocomplete: "off",
-      placeholder: "Find an SCU by its words or number  ( / )",
+      placeholder: `Find an SCU by its words or number${byTouch() ? "" : "  ( / )"}`,
       "aria-label": "Find an SCU",
       "aria-controls": "scus",
       "aria-expanded": "true",
@@ -171,7 +172,6 @@ export class Picker {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const key = keyOf(event);
-    if (event.isComposing) return;
     if (key === "ArrowDown" || key === "ArrowUp") {
       const place = this.#order.indexOf(this.#active ?? -1) + (key === "ArrowDown" ? 1 : -1);
       this.#active = this.#order[Math.max(0, Math.min(place, this.#order.length - 1))];

@@ -1,5 +1,6 @@
 /** The documents that go with a task, searchable, and what earlier sets told the reader. */
 
+import { write } from "../written.js";
 import { button, el, fill, part, plural, template } from "./dom.js";
 import { itemAddress, request, whyNot } from "./server.js";
 import { anyOf } from "./spans.js";
@@ -102,7 +103,7 @@ export class Reader {
   #readTold() {
     this.open = undefined;
     this.refresh();
-    const texts = this.#told.map(({ set, text }) => `Set ${set}: ${text.replace(/\s+/g, " ")}`);
+    const texts = this.#told.map(({ set, text }) => `Set ${set}: ${text}`);
     this.#show("Model summaries of earlier sets", texts.join("\n\n"));
   }
 
@@ -131,12 +132,10 @@ export class Reader {
 
   /** @type {(headline: string, text: string) => void} */
   #show(headline, text) {
-    // News is often wrapped at a fixed width; only a blank line or an indent starts a paragraph there.
-    const flowing = /\n\s*\n/.test(text) ? text.replace(/(?<=\S[ \t\r]?)\n(?=\S)/g, " ") : text;
-    const pieces = this.#words.length ? flowing.split(new RegExp(`(${anyOf(this.#words).source})`, "giu")) : [flowing];
+    const pieces = this.#words.length ? text.split(new RegExp(`(${anyOf(this.#words).source})`, "giu")) : [text];
     const shown = pieces.slice(0, 2 * MOST_HITS).map((piece, index) => (index % 2 ? el("mark", {}, piece) : piece));
-    part(this.root, "headline").textContent = headline;
-    fill(part(this.root, "document"), ...shown, pieces.slice(2 * MOST_HITS).join(""));
+    write(part(this.root, "headline"), [headline]);
+    write(part(this.root, "document"), [...shown, pieces.slice(2 * MOST_HITS).join("")]);
     part(this.root, "page").scrollTop = 0;
     this.#hit = 0;
     this.root.querySelector("mark")?.scrollIntoView({ block: "nearest" });

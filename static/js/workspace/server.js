@@ -16,6 +16,9 @@ export const SIGNED_OUT = 401;
 
 /** @typedef {{status: number, data: any}} Answer */
 
+/** Shared, since two requests at once could each be given another token. @type {Promise<Answer> | undefined} */
+let renewing;
+
 /** @type {(id: string, rest?: string) => string} */
 export const itemAddress = (id, rest = "") => `/api/assignments/${id}/${rest}`;
 
@@ -32,7 +35,8 @@ export async function request(address, body, patience = PATIENCE_MS) {
   const answer = await exchange(address, body, patience);
   if (answer.status !== 403 && answer.status !== 404) return answer;
   // A new sign-in brings a new CSRF token, and perhaps another person, to whom this is unknown.
-  const session = await exchange("/api/session/", undefined, patience);
+  renewing ??= exchange("/api/session/", undefined, patience).finally(() => (renewing = undefined));
+  const session = await renewing;
   if (session.status !== 200) return session;
   if (session.data.person !== start.person) return { status: SIGNED_OUT, data: null };
   start.csrf = session.data.csrf;

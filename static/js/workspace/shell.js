@@ -1,5 +1,6 @@
 /** The one page on which all judging is done. It moves from item to item without loading again. */
 
+import { cancelPress } from "../presses.js";
 import { countTowards } from "./activity.js";
 import { ask, el, fill, find, template } from "./dom.js";
 import { applied } from "./entries.js";
@@ -55,6 +56,7 @@ const everywhere = [
 /** @param {Draft} next */
 function show(next) {
   clearTimeout(retry);
+  cancelPress();
   draft = next;
   leaving = detour = false;
   awaited = "";

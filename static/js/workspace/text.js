@@ -1,13 +1,15 @@
 /**
- * A text with highlights, in which the assessor selects by mouse or keyboard.
+ * A text with highlights, in which the assessor selects by mouse, keyboard or finger.
  *
  * Highlights are plain inline spans, which leave the order and the joining of right-to-left text alone.
  */
 
+import { write } from "../written.js";
 import { el, press } from "./dom.js";
 import { keyOf } from "./keys.js";
 import { start as page } from "./server.js";
-import { union } from "./spans.js";
+import { overlap, union } from "./spans.js";
+import { listenToTouch, locator } from "./touch.js";
 
 /** @typedef {import("./types").Span} Span */
 /** @typedef {import("./types").Mark} Mark */
@@ -67,7 +69,7 @@ export class TextView {
    */
   constructor(holder, passage, name) {
     this.passage = passage;
-    const properties = { className: "reading text", dir: "auto", tabIndex: 0, role: "group", "aria-label": name };
+    const properties = { className: "reading text", tabIndex: 0, role: "group", "aria-label": name };
     this.element = el("div", { ...properties, lang: page.language.replace("_", "-") });
     holder.append(this.element, this.#spoken);
     this.element.onkeydown = (event) => this.#key(event);
@@ -90,6 +92,11 @@ export class TextView {
       clearTimeout(this.#resting);
       if (this.onRest && !event.buttons) this.#resting = setTimeout(() => this.#rest(event), REST_MS);
     };
+    listenToTouch(this.element, {
+      pieces: () => (byLetter ? passage.letters : passage.words),
+      onTap: (piece) => this.#tap(piece),
+      onStroke: (span, ended) => this.#stroke(span, ended),
+    });
   }
 
   /** The selected parts, in text order. */
@@ -159,13 +166,31 @@ export class TextView {
       if (tags.size) span.dataset.tags = [...tags].join(" ");
       return span;
     });
-    this.element.replaceChildren(...pieces);
+    write(this.element, pieces);
   }
 
   /** @param {MouseEvent} event */
-  #rest({ clientX, clientY }) {
-    const caret = document.caretPositionFromPoint?.(clientX, clientY);
-    if (caret && this.element.contains(caret.offsetNode)) this.onRest?.(this.#offset(caret.offsetNode, caret.offset));
+  #rest(event) {
+    const word = locator(this.element, this.passage.words)(event);
+    if (word) this.onRest?.(word.end);
+  }
+
+  /** Like a click, but on the selection it drops that: a finger has no Esc. @param {Span} piece */
+  #tap(piece) {
+    const dropping = this.selection.some((span) => overlap(span, piece));
+    this.#kept = [];
+    this.focus();
+    this.placeCursor(piece.start);
+    this.select(dropping ? undefined : this.onClick(piece.start + 1));
+  }
+
+  /** @type {(span: Span | undefined, ended: boolean) => void} */
+  #stroke(span, ended) {
+    this.#kept = [];
+    this.#range = span && this.passage.trim(span);
+    if (!ended) return this.#draw();
+    this.focus();
+    this.select(this.#range);
   }
 
   /** @type {(event: MouseEvent, inside: boolean) => void} */
@@ -224,7 +249,8 @@ export class TextView {
   #moved({ key, shiftKey, altKey, ctrlKey, metaKey }) {
     const { words, sentences } = this.passage;
     const vertical = key === "ArrowDown" || key === "ArrowUp";
-    const forward = vertical ? key === "ArrowDown" : (key === "ArrowRight") !== this.element.matches(":dir(rtl)");
+    const paragraph = this.element.querySelector(".selected")?.parentElement ?? this.element;
+    const forward = vertical ? key === "ArrowDown" : (key === "ArrowRight") !== (paragraph.dir === "rtl");
     const steps = vertical ? sentences : altKey ? this.passage.letters : words;
     const range = this.#range;
     if (range && shiftKey) {

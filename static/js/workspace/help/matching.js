@@ -6,6 +6,7 @@ import { overlap, wording } from "../spans.js";
 import { check, markedIn } from "./check.js";
 import { Column, DIGITS } from "./column.js";
 import { freshest, SelectionHelp } from "./fetching.js";
+import { memoryOf } from "./memory.js";
 
 /** @typedef {import("../types").Offer} Offer */
 /** @typedef {import("../types").Sentence} Sentence */
@@ -16,16 +17,6 @@ import { freshest, SelectionHelp } from "./fetching.js";
 
 const REJECT_KEYS = [..."qwerty"];
 const QUOTED = 90;
-
-/**
- * What outlasts a visit to another item: the proposals that were rejected and those that are on
- * record, and for each SCU that the check asked about, whether it was marked then.
- * @type {WeakMap<object, {rejected: Map<string, Proposal>, recorded: Set<string>, queried: Map<number, boolean>}>}
- */
-const memories = new WeakMap();
-
-/** @type {(credit: Credit) => string} */
-const idOf = ({ uid, parts }) => `${uid}:${parts[0].start}`;
 
 export class MatchHelp {
   /** @type {Offer | undefined} */
@@ -40,8 +31,7 @@ export class MatchHelp {
   constructor(screen) {
     const { root, draft, peer } = screen;
     this.screen = screen;
-    this.memory = memories.get(draft) ?? { rejected: new Map(), recorded: new Set(), queried: new Map() };
-    memories.set(draft, this.memory);
+    this.memory = memoryOf(draft.item);
     this.pane = part(root, "help");
     this.pane.hidden = false;
     this.proposed = new Column(part(root, "proposed"), () => screen.focus());
@@ -112,9 +102,14 @@ export class MatchHelp {
     if (screen.desk.idle()) screen.advise();
   }
 
+  /** Its SCU and its sentence: later suggestions may guess other words there. @param {Credit} credit */
+  idOf({ uid, parts }) {
+    return `${uid}:${this.sentences.findIndex(({ end }) => end > parts[0].start)}`;
+  }
+
   /** @param {Proposal} proposal */
   rejects(proposal) {
-    return this.memory.rejected.has(idOf(proposal));
+    return this.memory.rejected.has(this.idOf(proposal));
   }
 
   /** @param {Sentence} sentence */
@@ -160,24 +155,27 @@ export class MatchHelp {
 
   accept() {
     const { sentence } = this;
+    const { recorded } = this.memory;
     const taken = sentence ? this.open(sentence) : [];
     if (sentence && taken.length) {
-      const inView = this.unmarked(sentence).filter((p) => taken.includes(p) || !this.memory.recorded.has(idOf(p)));
+      const inView = this.unmarked(sentence).filter((p) => taken.includes(p) || !recorded.has(this.idOf(p)));
       if (!this.screen.credit(taken, this.record(inView, taken))) return;
     }
     this.goTo(this.nextOpen(this.at + 1));
   }
 
-  /** @type {(sentence: Sentence, proposal: Proposal) => void} */
-  toggle(sentence, proposal) {
-    const restored = this.memory.rejected.delete(idOf(proposal));
-    if (!restored) this.memory.rejected.set(idOf(proposal), proposal);
-    this.goTo(this.open(sentence).length ? this.at : this.nextOpen(this.at + 1));
+  /** The sentence stays in hand, since what it does express may be picked next. @param {Proposal} proposal */
+  toggle(proposal) {
+    const restored = this.memory.rejected.delete(this.idOf(proposal));
+    if (!restored) this.memory.rejected.set(this.idOf(proposal), proposal);
+    this.memory.keep();
+    this.goTo(this.at);
   }
 
   /** @type {(offered: Proposal[], taken: Proposal[]) => Shown[]} */
   record(offered, taken) {
-    for (const proposal of offered) this.memory.recorded.add(idOf(proposal));
+    for (const proposal of offered) this.memory.recorded.add(this.idOf(proposal));
+    if (offered.length) this.memory.keep();
     return [...Map.groupBy(offered, ({ source }) => source)].map(([source, group]) => ({
       source,
       offered: group.map(({ uid }) => uid),
@@ -204,7 +202,7 @@ export class MatchHelp {
   shownAtFinish() {
     const { rejected, recorded, queried } = this.memory;
     const passed = [...rejected.values(), ...this.sentences.flatMap((each) => this.open(each))];
-    const left = passed.filter((each) => !recorded.has(idOf(each)));
+    const left = passed.filter((each) => !recorded.has(this.idOf(each)));
     const offered = [...queried.keys()];
     const taken = offered.filter((uid) => queried.get(uid) !== this.screen.marksOf(uid).length > 0);
     queried.clear();
@@ -249,7 +247,9 @@ export class MatchHelp {
 
   /** @type {(sentence: Sentence, onlyHere: number[], onlyThere: number[]) => void} */
   reconsider(sentence, onlyHere, onlyThere) {
-    for (const each of sentence.proposals) if (onlyThere.includes(each.uid)) this.memory.rejected.delete(idOf(each));
+    for (const each of sentence.proposals.filter(({ uid }) => onlyThere.includes(uid)))
+      this.memory.rejected.delete(this.idOf(each));
+    this.memory.keep();
     this.goTo(this.sentences.findIndex(({ start }) => start === sentence.start));
     if (!onlyHere.length) return;
     this.screen.choose(onlyHere[0]);
@@ -321,7 +321,7 @@ export class MatchHelp {
       quote: this.quote(proposal.parts),
       verb: this.rejects(proposal) ? "Restore" : "Reject",
       state: !unmarked.includes(proposal) ? "taken" : this.rejects(proposal) ? "rejected" : "",
-      run: () => sentence && unmarked.includes(proposal) && this.toggle(sentence, proposal),
+      run: () => unmarked.includes(proposal) && this.toggle(proposal),
       point: this.pointing(proposal.uid, proposal.parts),
     }));
     const own = sentence?.earlier && sentence.proposals.every(({ source }) => source === "earlier");

@@ -1,10 +1,11 @@
 /** Grading as in DUC 2001: three ratings, a grade for each model unit, and three ratings of what is left. */
 
-import { el, fill, part } from "../dom.js";
+import { el, fill, part, written } from "../dom.js";
 import { nameIn, numbered } from "../entries.js";
 import { helped, soonest } from "../help/fetching.js";
-import { describeAnswer, scale, valueOfKey } from "../scale.js";
+import { BLIND_FIRST, describeAnswer, scale, valueOfKey } from "../scale.js";
 import { Passage } from "../spans.js";
+import { byTouch } from "../touch.js";
 
 export { fetchAhead } from "../help/fetching.js";
 
@@ -106,6 +107,13 @@ class GradeScreen {
     });
   }
 
+  /** Whether a step must wait for the ratings of language. @param {string | undefined} key */
+  barred(key) {
+    /** @type {string[]} */
+    const blind = this.draft.context.quality.map((/** @type {Question} */ { metric }) => `answer:${metric}`);
+    return !this.draft.item.locked && !blind.includes(key ?? "") && blind.some((each) => !(each in this.draft.entries));
+  }
+
   get step() {
     return this.steps().find(({ key }) => key === this.at);
   }
@@ -130,6 +138,7 @@ class GradeScreen {
 
   /** @param {string | undefined} key */
   goTo(key) {
+    if (this.barred(key)) return this.desk.warn(BLIND_FIRST);
     Object.assign(this, { at: key, grading: false, typed: "" });
     this.render();
     this.root.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
@@ -156,7 +165,7 @@ class GradeScreen {
     if (!this.draft.change({ [at]: value, ...dropped }, { shown })) return;
     const keys = this.steps().map(({ key }) => key);
     const open = this.open().map(({ key }) => key);
-    this.goTo(open.find((key) => keys.indexOf(key) > keys.indexOf(at)) ?? open[0]);
+    this.goTo(open.find((key) => keys.indexOf(key) > keys.indexOf(at) && !this.barred(key)) ?? open[0]);
   }
 
   /** @param {number} grade */
@@ -222,7 +231,7 @@ class GradeScreen {
   }
 
   render() {
-    if (this.at && !this.step) this.at = undefined;
+    if (!this.step || this.barred(this.at)) this.at = undefined;
     this.at ??= this.open()[0]?.key;
     const { step } = this;
     const lostFocus = this.root.contains(document.activeElement) && document.activeElement?.matches("button");
@@ -230,13 +239,18 @@ class GradeScreen {
     this.showModelUnits();
     this.showStep();
     if (lostFocus) this.focus();
-    this.desk.blind(this.draft.context.quality.includes(step?.question));
+    const blind = this.draft.context.quality.includes(step?.question);
+    this.desk.blind(blind);
+    // The model tells the topic too.
+    part(this.root, "model").hidden = blind && this.barred(undefined);
+    part(this.root, "later").hidden = !part(this.root, "model").hidden;
     this.desk.say(this.draft.item.locked ? "Choose a model unit to see its peer units." : this.advice());
   }
 
   advice() {
     const { step, typed } = this;
-    if (!step) return "All is answered. Press Enter to finish.";
+    if (!step) return byTouch() ? "All is answered." : "All is answered. Press Enter to finish.";
+    if (byTouch()) return step.question ? "Choose your answer." : "Tap the peer units that cover it, then the grade.";
     if (step.question) return "Press the number of your answer.";
     if (this.grading) return "Press the grade, 1 to 4.";
     if (typed) return `Peer unit ${typed}…`;
@@ -258,7 +272,7 @@ class GradeScreen {
         "button",
         { ariaPressed: String(marked.includes(number)), onclick: () => this.toggle(number) },
         el("kbd", {}, String(number).padStart(this.digits, "0")),
-        el("bdi", { className: hinted.includes(number) ? "hinted" : "" }, text),
+        written(text, hinted.includes(number) ? "hinted" : ""),
         hinted.includes(number) && el("span", { className: "visually-hidden" }, "(suggested)"),
         note && el("span", { className: served.length ? "badge success" : "badge warning" }, note),
       );
@@ -280,7 +294,7 @@ class GradeScreen {
         "button",
         { ariaCurrent: String(key === this.at), onclick: () => this.goTo(key) },
         el("span", { className: "uid" }, `${index + 1}`),
-        el("span", {}, el("bdi", {}, text), " ", coverage && state),
+        el("span", {}, written(text), coverage && state),
       );
     });
     fill(part(this.root, "model"), ...rows);

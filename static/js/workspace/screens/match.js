@@ -1,14 +1,16 @@
 /** Matching: select words in the peer, and pick the SCU that they express. */
 
 import { contributorRow, joined } from "../contributors.js";
-import { askText, button, el, fill, part, plural, press } from "../dom.js";
+import { button, el, fill, part, plural, press } from "../dom.js";
 import { nameIn, numbered, same } from "../entries.js";
+import { editComment } from "../fields.js";
 import { helped } from "../help/fetching.js";
 import { MatchHelp } from "../help/matching.js";
 import { asActions, Models, partsOf, using } from "../models.js";
 import { Picker } from "../picker.js";
-import { Passage, wording } from "../spans.js";
+import { overlap, Passage, wording } from "../spans.js";
 import { selectionCommands, TextView } from "../text.js";
+import { byTouch } from "../touch.js";
 
 export { fetchAhead } from "../help/fetching.js";
 
@@ -88,7 +90,12 @@ export class MatchScreen {
         does: "Add the selection to the lit SCU as a further part (or Shift+click an SCU)",
         run: () => this.chosen !== undefined && this.pick(this.chosen, true),
       },
-      { keys: ["Delete", "Backspace"], printed: "Delete", does: "Unmark the lit SCU", run: () => this.unmark() },
+      {
+        keys: ["Delete", "Backspace"],
+        printed: "Delete",
+        does: "Remove the selected mark, or the lit SCU's last",
+        run: () => this.unmark(),
+      },
       { name: "nothing", keys: ["n"], does: "Nothing matches", run: () => this.toggleNothing() },
       { name: "models", keys: ["m"], does: "Show or hide the models", run: () => this.toggleModels() },
       ...selectionCommands(),
@@ -145,13 +152,13 @@ export class MatchScreen {
   /**
    * @param {number} uid
    * @param {{contributors?: Contributor[], comment?: string}} changes
-   * @param {import("../types").Shown[]} [shown]
+   * @param {import("../draft.js").Options} [options]
    */
-  store(uid, changes, shown) {
+  store(uid, changes, options) {
     const entry = { contributors: [], comment: "", ...this.draft.entries[`match:${uid}`], ...changes };
     const present = entry.contributors.length > 0;
     const denial = present && uid !== UNMATCHED ? { nothing: null } : {};
-    return this.draft.change({ [`match:${uid}`]: present ? entry : null, ...denial }, { shown });
+    return this.draft.change({ [`match:${uid}`]: present ? entry : null, ...denial }, options);
   }
 
   /**
@@ -185,7 +192,8 @@ export class MatchScreen {
     if (!added.parts.length) return;
     if (marks.some(({ parts }) => same(parts, added.parts))) return this.desk.warn("That is marked already.");
     const extended = marks.length ? marks.with(-1, joined(marks[marks.length - 1], added)) : [added];
-    if (!this.store(uid, { contributors: asPart ? extended : [...marks, added] }, this.help?.shownFor(uid))) return;
+    const shown = this.help?.shownFor(uid);
+    if (!this.store(uid, { contributors: asPart ? extended : [...marks, added] }, { shown })) return;
     this.root.querySelector(".match.chosen")?.scrollIntoView({ block: "nearest" });
     if (asPart || !marks.length || uid === UNMATCHED) return;
     const asPartInstead = { label: "Make it a further part", run: () => this.store(uid, { contributors: extended }) };
@@ -201,7 +209,26 @@ export class MatchScreen {
   }
 
   unmark() {
-    if (this.chosen !== undefined) this.store(this.chosen, { contributors: this.marksOf(this.chosen).slice(0, -1) });
+    const { selection } = this;
+    const touched = using(this.matches, selection).map(({ uid }) => uid);
+    const uid = touched.length === 1 ? touched[0] : this.chosen;
+    if (selection.length && !touched.length) return this.desk.warn("The selected text is not marked.");
+    if (uid === undefined || (selection.length && !touched.includes(uid))) {
+      const removals = asActions(using(this.matches, selection), (each) => this.removeMark(each));
+      return this.desk.warn(removals.length ? "Remove which mark?" : "Select a mark first.", removals);
+    }
+    this.removeMark(uid);
+  }
+
+  /** Of an SCU's marks, that which is selected, or else the last. @param {number} uid */
+  removeMark(uid) {
+    const { selection } = this;
+    const marks = this.marksOf(uid);
+    const mark =
+      marks.find(({ parts }) => same(parts, selection)) ??
+      marks.findLast(({ parts }) => parts.some((part) => selection.some((span) => overlap(span, part)))) ??
+      marks.at(-1);
+    this.store(uid, { contributors: marks.filter((each) => each !== mark) });
   }
 
   toggleNothing() {
@@ -258,11 +285,12 @@ export class MatchScreen {
   /** @param {SCU} match */
   row({ uid, label, comment, contributors }) {
     const locked = Boolean(this.draft.item.locked);
-    const annotate = async () => this.store(uid, { comment: await askText("Comment", label, comment) });
+    const annotate = () =>
+      editComment("Comment", label, comment, (text, options) => this.store(uid, { comment: text }, options));
     const rows = contributors.map((contributor, index) => {
-      /** @param {Contributor | null} changed */
-      const replace = (changed) =>
-        this.store(uid, { contributors: contributors.toSpliced(index, 1, ...(changed ? [changed] : [])) });
+      /** @type {(changed: Contributor | null, options?: import("../draft.js").Options) => unknown} */
+      const replace = (changed, options) =>
+        this.store(uid, { contributors: contributors.toSpliced(index, 1, ...(changed ? [changed] : [])) }, options);
       const selected = () => ({ parts: this.selection, comment: contributor.comment });
       const withSelection = [
         { label: "Add the selection as a further part", run: () => replace(joined(contributor, selected())) },
@@ -290,11 +318,13 @@ export class MatchScreen {
     if (this.errand) this.desk.say(this.errand, used);
     else if (used.length) this.desk.say("This text is marked as", used);
     else if (this.draft.item.locked) this.desk.say("Choose an SCU or some text to see what belongs to it.");
+    else if (selection.length && byTouch()) this.desk.say("Tap the SCU that this expresses.");
     else if (selection.length && this.help?.offer)
       this.desk.say("Press the number of a likely SCU, click any SCU, or type a word of it and press Enter.");
     else if (selection.length)
       this.desk.say("Click the SCU that this expresses, or type a word of it and press Enter.");
     else if (this.draft.entries.nothing) this.desk.say("Nothing matches. Finish to go on.");
+    else if (byTouch()) this.desk.say("Tap a sentence, or slide a finger sideways along some words.");
     else this.desk.say(this.help?.advice || "Select words in the peer: drag, click a sentence, or press ↓.");
   }
 }

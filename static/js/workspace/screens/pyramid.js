@@ -1,9 +1,9 @@
 /** Building a pyramid: select words in a model, and make an SCU of them or add them to one. */
 
 import { contributorRow, modelOf } from "../contributors.js";
-import { askText, el, fill, part, plural } from "../dom.js";
+import { fill, part, plural, written } from "../dom.js";
 import { nameIn, numbered } from "../entries.js";
-import { bindField } from "../fields.js";
+import { bindField, editComment } from "../fields.js";
 import { BuildingHelp } from "../help/building.js";
 import { helped } from "../help/fetching.js";
 import { asActions, Models, using } from "../models.js";
@@ -11,6 +11,7 @@ import { Picker } from "../picker.js";
 import * as edits from "../scus.js";
 import { Passage, wording } from "../spans.js";
 import { selectionCommands } from "../text.js";
+import { byTouch } from "../touch.js";
 
 /** @typedef {import("../scus.js").SCU} SCU */
 /** @typedef {import("../types").Contributor} Contributor */
@@ -71,7 +72,7 @@ export class PyramidScreen {
     const relabelled = (label) => (this.chosen ? edits.edited(this.chosen, { label }) : {});
     this.refreshLabel = bindField(this.label, draft, () => this.chosen?.label ?? "", relabelled);
     part(root, "objection").hidden = !objection;
-    part(root, "objection").textContent = `The reviewer sent this back: ${objection}`;
+    fill(part(root, "remarks"), written(objection));
     /** @type {BuildingHelp | undefined} */
     this.help = helped(draft.item) ? new BuildingHelp(this) : undefined;
     this.commands = [...(this.help ? [this.help.command] : []), ...this.listCommands()];
@@ -83,8 +84,10 @@ export class PyramidScreen {
     /** @type {(act: (scu: SCU) => unknown) => () => unknown} */
     const onChosen = (act) => () => (this.chosen ? act(this.chosen) : this.desk.warn("Choose an SCU first."));
     /** @param {SCU} scu */
-    const annotate = async (scu) =>
-      this.draft.change(edits.edited(scu, { comment: await askText("Comment", scu.label, scu.comment) }));
+    const annotate = (scu) =>
+      editComment("Comment", scu.label, scu.comment, (comment, options) =>
+        this.draft.change(edits.edited(scu, { comment }), options),
+      );
     /** @param {SCU} scu */
     const merge = (scu) => this.askWhere(`merge SCU ${scu.uid} into`, (into) => this.merge(scu, into));
     /** @param {SCU} scu */
@@ -110,7 +113,7 @@ export class PyramidScreen {
         run: (key) => onChosen((scu) => this.nudge(scu, key === "Alt+ArrowUp" ? -1 : 1))(),
       },
       { name: "split", keys: ["s"], does: "Split it in two", run: onChosen((scu) => this.split(scu)) },
-      { name: "delete", keys: ["Delete"], does: "Delete it", run: onChosen(remove) },
+      { name: "delete", keys: ["Delete", "Backspace"], printed: "Delete", does: "Delete it", run: onChosen(remove) },
       {
         name: "uncovered",
         keys: ["u"],
@@ -354,6 +357,8 @@ export class PyramidScreen {
     const used = asActions(using(scus, selection), (uid) => this.choose(uid));
     if (used.length) this.desk.say("This text is in", used);
     else if (this.draft.item.locked) this.desk.say("Choose an SCU or some text to see what belongs to it.");
+    else if (byTouch() && selection.length) this.desk.say("Tap New SCU, or the SCU that this belongs to.");
+    else if (byTouch()) this.desk.say("Slide a finger sideways along the words of one piece of content (an SCU).");
     else if (selection.length)
       this.desk.say("Enter makes a new SCU. To add this to an SCU, click it or type a word of it.");
     else if (chosen) this.desk.say("Select more words, or press Enter to edit the label.");
@@ -368,13 +373,13 @@ export class PyramidScreen {
         passages: this.passages,
         name: `Model ${modelOf(contributor) + 1}`,
         locked: Boolean(this.draft.item.locked),
-        replace: (changed) => this.draft.change(edits.replaced(scu, contributor, changed)),
+        replace: (changed, options) => this.draft.change(edits.replaced(scu, contributor, changed), options),
         actions: () => this.actionsFor(scu, contributor),
       }),
     );
     if (holder.contains(document.activeElement)) this.focus();
     part(this.root, "number").textContent = `Label of SCU ${scu.uid}`;
     this.refreshLabel();
-    fill(holder, scu.comment && el("p", { className: "hint", dir: "auto" }, `Comment: ${scu.comment}`), ...rows);
+    fill(holder, scu.comment && written(`Comment: ${scu.comment}`, "hint"), ...rows);
   }
 }

@@ -1,7 +1,9 @@
 /** Rating: one question at a time, one key for each answer, and then straight to the next summary. */
 
+import { write } from "../../written.js";
 import { el, fill, part } from "../dom.js";
-import { answerInWords, describeAnswer, isKeyed, scale, valueOfKey } from "../scale.js";
+import { answerInWords, BLIND_FIRST, describeAnswer, isKeyed, scale, valueOfKey } from "../scale.js";
+import { byTouch } from "../touch.js";
 
 /** @typedef {import("../types").Question} Question */
 
@@ -19,23 +21,39 @@ export function mount(root, draft, desk) {
   /** The question that the assessor turned to; else the first open one is asked. @type {Question | undefined} */
   let turnedTo = revising ? questions[0] : undefined;
   const asked = () => turnedTo ?? unanswered().at(0);
-  fill(part(root, "text"), text.trim() || el("span", { className: "muted" }, "This summary has no text."));
+  /** Whether the question in hand had no answer when it was put. */
+  let fresh = false;
+  /** While a number is typed or dragged, its question must not be drawn anew. */
+  let keeping = false;
+  /** @type {(question: Question) => boolean} */
+  const barred = ({ blind }) => !blind && !draft.item.locked && unanswered().some((other) => other.blind);
+  write(part(root, "text"), [text.trim() ? text : el("span", { className: "muted" }, "This summary has no text.")]);
 
   /** @param {number | undefined} value */
   function answer(value) {
     const question = asked();
     if (!question || value === undefined) return;
-    const entries = { [keyOf(question)]: value };
-    const last = unanswered().length === 1 && unanswered()[0] === question;
     if (draft.item.locked) return desk.warn(draft.item.locked);
-    turnedTo = unanswered().length ? undefined : questions[questions.indexOf(question) + 1];
-    if (last) return desk.finish(entries);
+    const entries = { [keyOf(question)]: value };
+    const complete = !unanswered({ ...draft.entries, ...entries }).length;
+    turnedTo = complete && !fresh ? questions[questions.indexOf(question) + 1] : undefined;
+    if (complete && fresh) return desk.finish(entries);
     draft.change(entries);
     render();
   }
 
+  /** @type {import("../scale.js").Keep} */
+  function keep(value, options) {
+    turnedTo = asked();
+    keeping = true;
+    const allowed = turnedTo && draft.change({ [keyOf(turnedTo)]: value }, options);
+    keeping = false;
+    if (!allowed) showQuestions();
+  }
+
   /** @param {Question | undefined} question */
   function turnTo(question) {
+    if (question && barred(question)) return desk.warn(BLIND_FIRST);
     turnedTo = question ?? asked();
     render();
   }
@@ -47,15 +65,25 @@ export function mount(root, draft, desk) {
     return el("button", { className: "answered", onclick: () => turnTo(question) }, question.title, " ", state);
   }
 
+  function showQuestions() {
+    const current = asked();
+    const value = current && draft.entries[keyOf(current)];
+    fresh = value === undefined;
+    const blocks = questions.map((each) => (each === current ? scale(each, value, answer, keep) : summaryOf(each)));
+    fill(part(root, "questions"), ...blocks);
+    root.querySelector(".question")?.scrollIntoView({ block: "nearest" });
+  }
+
   function render() {
+    if (keeping) return;
+    // Undo can take a blind answer back.
+    if (turnedTo && barred(turnedTo)) turnedTo = undefined;
     const current = asked();
     desk.blind(Boolean(current?.blind));
-    const blocks = questions.map((question) =>
-      question === current ? scale(question, draft.entries[keyOf(question)], answer) : summaryOf(question),
-    );
-    fill(part(root, "questions"), ...blocks);
+    showQuestions();
     if (draft.item.locked) desk.say("");
-    else if (!current) desk.say("All is rated. Choose a question to change its answer, or press Enter to go on.");
+    else if (!current) desk.say("All is rated. Choose a question to change its answer, or go on.");
+    else if (byTouch()) desk.say("Choose your answer.");
     else if (!isKeyed(current)) desk.say(`Type a number from ${current.low} to ${current.high}, then Enter.`);
     else desk.say(`Press the number of your answer${current.high === 10 ? " (0 for 10)" : ""}.`);
     if (!document.querySelector("dialog[open]")) focus();
@@ -63,19 +91,18 @@ export function mount(root, draft, desk) {
 
   function focus() {
     const number = root.querySelector("input[type=number]");
-    if (!(number instanceof HTMLInputElement)) return part(root, "page").focus();
+    // On a phone, its keyboard would cover the summary.
+    if (!(number instanceof HTMLInputElement) || byTouch()) return part(root, "page").focus();
     number.focus();
     number.select();
   }
 
   function finishTyped() {
     const number = root.querySelector("input[type=number]");
-    const question = asked();
-    if (!(number instanceof HTMLInputElement) || !number.value || !question) return desk.finish();
+    if (!(number instanceof HTMLInputElement) || !number.value) return desk.finish();
     if (!number.reportValidity()) return;
-    const entries = { [keyOf(question)]: number.valueAsNumber };
-    if (unanswered({ ...draft.entries, ...entries }).length) answer(number.valueAsNumber);
-    else desk.finish(draft.entries[keyOf(question)] === number.valueAsNumber ? {} : entries);
+    if (unanswered().length) answer(number.valueAsNumber);
+    else desk.finish();
   }
 
   /** @param {number} by */
@@ -89,7 +116,6 @@ export function mount(root, draft, desk) {
     focus,
     problems: (entries) => unanswered(entries).map(({ title }) => `${title} is not rated.`),
     commands: [
-      // A number that is typed but not yet entered is what the assessor means to finish with.
       { name: "finish", keys: ["Ctrl+Enter"], anywhere: true, run: finishTyped },
       {
         printed: "0–9",

@@ -1,6 +1,6 @@
 /** Segmenting: a model starts as its sentences, which the assessor splits and merges into model units. */
 
-import { button, el, fill, part } from "../dom.js";
+import { button, el, fill, part, written } from "../dom.js";
 import { Passage } from "../spans.js";
 import { TextView } from "../text.js";
 
@@ -15,6 +15,7 @@ export function mount(root, draft, desk) {
   const passage = new Passage(draft.context.text, draft.context.sentences);
   const view = new TextView(part(root, "text"), passage, "Model summary");
   view.element.classList.add("tagged");
+  view.element.dataset.acts = "";
   /** @returns {number[]} */
   const starts = () => (draft.entries.units ?? draft.context.sentences).map((/** @type {number[]} */ [start]) => start);
 
@@ -59,10 +60,10 @@ export function mount(root, draft, desk) {
       const rows = units.map((unit, index) => {
         const merge = button({ label: "Merge upwards", run: () => mergeAt(unit.start) && view.focus() }, "quiet");
         const number = el("span", { className: "uid" }, `${index + 1}`);
-        return el("li", {}, number, el("bdi", {}, passage.slice(unit)), index > 0 && !draft.item.locked && merge);
+        return el("li", {}, number, written(passage.slice(unit)), index > 0 && !draft.item.locked && merge);
       });
       fill(part(root, "units"), ...rows);
-      desk.say("Click a word to start a new unit there. Click a unit's first word to merge it with the one before.");
+      desk.say("Choose a word to start a new unit there. Choose a unit's first word to merge it with the one before.");
     },
     commands: [
       { printed: "→ ←", does: "Next or previous word" },

@@ -1,8 +1,14 @@
 /** Writing a model summary, beside the documents. */
 
-import { el, fill, part, plural } from "../dom.js";
+import { el, fill, part, plural, written } from "../dom.js";
 import { bindEntry } from "../fields.js";
 import { Reader } from "../reader.js";
+
+// As in scoring/text.py.
+const UNSPACED = "Han Hiragana Katakana Thai Lao Khmer Myanmar".replace(/(\w+) ?/g, "\\p{sc=$1}");
+const SIGNS = "[^\\p{White_Space}\\p{L}\\p{N}]*";
+const WORD = new RegExp(`${SIGNS}[${UNSPACED}]${SIGNS}|[^\\p{White_Space}${UNSPACED}]+`, "gu");
+const ANY_UNSPACED = new RegExp(`[${UNSPACED}]`, "u");
 
 /** @type {import("../types").Kind["describe"]} */
 export const describe = (_, value) => ["Summary", value];
@@ -15,7 +21,7 @@ export function mount(root, draft, desk) {
   const reader = new Reader(part(root, "reader"), draft.item);
   reader.earlier.then((told) => {
     part(root, "earlier").hidden = !told.length;
-    const summaries = told.map(({ set, text }) => el("p", { dir: "auto" }, el("b", {}, `Set ${set} `), text));
+    const summaries = told.map(({ set, text }) => el("p", {}, el("b", {}, `Set ${set} `), written(text)));
     fill(part(root, "told"), ...summaries);
   });
 
@@ -23,10 +29,13 @@ export function mount(root, draft, desk) {
     focus: () => editor.focus(),
     render() {
       refresh();
-      const words = draft.entries.text?.match(/\P{White_Space}+/gu)?.length ?? 0;
-      const over = words - limit;
+      const { text = "" } = draft.entries;
+      const words = text.match(WORD)?.length ?? 0;
+      const over = limit ? words - limit : 0;
       const count = part(root, "count");
-      count.textContent = `${words} of ${limit} words${over > 0 ? `: ${over} too many` : ""}`;
+      const tally = limit ? `${words} of ${plural(limit, "word")}` : plural(words, "word");
+      count.textContent = over > 0 ? `${tally}: ${over} too many` : tally;
+      part(root, "unspaced").hidden = !ANY_UNSPACED.test(text);
       count.classList.toggle("error", over > 0);
       if (over > 0) desk.warn(`Cut ${plural(over, "word")} before you finish.`);
       else desk.say("Read the documents, and answer the topic in your own words.");

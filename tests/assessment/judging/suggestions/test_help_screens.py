@@ -102,7 +102,7 @@ def test_late_suggestions_delay_no_item_and_leave_the_sentence_in_hand(visit, ca
     page.route(f"**/{following.token}/suggestions/", lambda route: held.append(route))
     drag(page, FILLER)
     pick(page, FACTS[4])
-    press(page, "Escape", "k", "k", "q", "q", "Control+Enter")
+    press(page, "Escape", "k", "k", "q", "Enter", "q", "Control+Enter")
     shows(page, following)
     expect(page.get_by_role("heading", name="Suggested")).to_be_visible()
     expect(rows(page, "Suggested matches")).to_contain_text([FACTS[1]])

@@ -82,7 +82,8 @@ def perform(page, replay, step):
         expect(page.get_by_role("dialog", name="Before you finish")).to_be_visible()
         press(page, "Enter")
     else:
-        press(page, {"accept": "Enter", "nothing": "n", "finish": "Control+Enter"}[step.kind])
+        keys = {"accept": "Enter", "next": "Enter", "nothing": "n", "finish": "Control+Enter"}
+        press(page, keys[step.kind])
 
 
 def judge_all(page, pyramid, peers, matches):

@@ -1,10 +1,11 @@
 """What an assessor does in the browser."""
 
+import msgspec
 from playwright.sync_api import expect
 
 from assessment.judging import saving
 
-_CORNERS = """(element, [words, from]) => {
+CORNERS = """(element, [words, from]) => {
     const start = element.textContent.indexOf(words, from);
     const box = (at, length) => {
         const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
@@ -19,14 +20,15 @@ _CORNERS = """(element, [words, from]) => {
     const letters = [...words];
     const size = letters.at(-1).length;
     const [first, last] = [box(start, letters[0].length), box(start + words.length - size, size)];
-    const xs = element.matches(":dir(rtl)")
+    const paragraph = document.elementFromPoint(first.x + 1, first.y + 5)?.closest("[dir]");
+    const xs = (paragraph ?? element).matches(":dir(rtl)")
         ? [first.right - 1, last.left + 1] : [first.left + 1, last.right - 1];
     return [[xs[0], first.top + first.height / 2], [xs[1], last.top + last.height / 2]];
 }"""
 
 
-def open_item(visit, assignment, person=None):
-    page = visit(person or assignment.assessor, f"/a/{assignment.token}/")
+def open_item(visit, assignment, person=None, **device):
+    page = visit(person or assignment.assessor, f"/a/{assignment.token}/", **device)
     shows(page, assignment)
     return page
 
@@ -41,7 +43,7 @@ def text_named(page, name):
 
 def corners(page, words, within="Peer", after=0):
     """Where the words begin and end on the screen, once scrolled into view."""
-    return text_named(page, within).evaluate(_CORNERS, [words, after])
+    return text_named(page, within).evaluate(CORNERS, [words, after])
 
 
 def drag(page, words, within="Peer", after=0):
@@ -51,6 +53,21 @@ def drag(page, words, within="Peer", after=0):
     page.mouse.down()
     page.mouse.move(*end)
     page.mouse.up()
+
+
+def stroke(page, *points):
+    """Touch the first point, and slide along the others."""
+    session = page.context.new_cdp_session(page)
+    kinds = ["touchStart", *["touchMove"] * (len(points) - 1)]
+    for kind, (x, y) in zip(kinds, points, strict=True):
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def slide(page, words, within="Peer"):
+    """Select the words by finger."""
+    (x, y), end = corners(page, words, within)
+    stroke(page, (x, y), (x + 20, y), (x + 40, y), end)
 
 
 def click_word(page, word, within):
@@ -87,6 +104,11 @@ def quotes(entry, *texts):
         [texts[part["model"]][part["start"] : part["end"]] for part in contributor["parts"]]
         for contributor in entry["contributors"]
     ]
+
+
+def ask_about(campaign, *questions):
+    campaign.protocol = msgspec.structs.replace(campaign.protocol, questions=questions)
+    campaign.save()
 
 
 def answers(entries):

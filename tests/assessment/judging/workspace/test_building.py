@@ -130,7 +130,7 @@ def test_a_reviewer_sends_a_pyramid_back_and_its_builder_sees_why(
     page.keyboard.type("Split SCU 2.")
     press(page, "Control+Enter")
     expect(page.get_by_role("heading", name="My work")).to_be_visible()
-    expect(open_item(visit, pyramid).get_by_text("sent this back: Split SCU 2.")).to_be_visible()
+    expect(open_item(visit, pyramid).get_by_text("Split SCU 2.")).to_be_visible()
 
 
 def test_scus_are_reordered_within_their_tier_by_key_and_by_dragging(visit, case, assessor):

@@ -1,0 +1,1 @@
+from tests.assessment.judging.workspace.conftest import matching, ratings  # noqa: F401
