@@ -6,6 +6,7 @@ import sys
 BENCHMARKS = [
     "rouge",
     "stats",
+    "error_rates",
     "server",
     "server_crowd",
     "server_growth",

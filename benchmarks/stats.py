@@ -1,7 +1,7 @@
 """Times the statistics against SciPy, statsmodels and nlpstats, and checks that they agree.
 
-Run as `python -m benchmarks.stats`; add `tukey`, `correlations` or `campaign` for one part.
-Times are CPU seconds on one thread.
+Run as `python -m benchmarks.stats`; add `tukey`, `ranking`, `correlations` or `campaign` for one
+part. Times are CPU seconds on one thread.
 """
 
 import os
@@ -22,6 +22,7 @@ from statsmodels.stats.multicomp import pairwise_tukeyhsd
 
 from benchmarks.peers import environment
 from scoring.formats.score_table import write_scores
+from scoring.reports import Dataset, run
 from scoring.scores import Score
 from scoring.stats import comparisons, correlation
 from scoring.stats.metric_correlation import LEVELS, bootstrap_interval, correlate, permutation_test
@@ -86,6 +87,35 @@ def tukey():
         row(
             name, f"{theirs:.1f}", f"{theirs / seconds:,.0f}", f"{abs(p - ours.p[pairs]).max():.0e}"
         )
+
+
+def ranking():
+    """Means, intervals and all verdicts, from the rows of the score table."""
+    heading("The default ranking", "Seconds")
+    sizes = {"66 peers, 48 topics": (66, 48, 0), "The same, 8 assessors": (66, 48, 8)}
+    sizes |= {
+        "720 peers, 48 topics": (720, 48, 0),
+        "10 peers, 500 topics, 1,000 assessors": (10, 500, 1000),
+    }
+    for name, (peers, topics, assessors) in sizes.items():
+        random = np.random.default_rng(0)
+        leniency = random.normal(size=assessors + 1)
+        who = random.integers(assessors or 1, size=(peers, topics))
+        rows = [
+            Score(
+                f"t{t}",
+                "",
+                None,
+                f"p{p}",
+                "system",
+                "m",
+                value,
+                "",
+                f"a{who[p, t]}" * bool(assessors),
+            )
+            for (p, t), value in np.ndenumerate(seeded_scores(peers, topics, 0) + leniency[who])
+        ]
+        row(name, f"{timed(lambda rows: run('means', Dataset(rows)), rows)[1]:.2f}")
 
 
 def correlations():
@@ -155,6 +185,6 @@ def measured(*arguments):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (tukey, correlations, campaign)}
+    parts = {part.__name__: part for part in (tukey, ranking, correlations, campaign)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -16,3 +16,5 @@ class Score(NamedTuple):
     value: float
     model: str = ""
     """For coverage metrics, the author of the model that the peer was graded against."""
+    assessor: str = ""
+    """Who judged; empty where a program did, or it is not known."""

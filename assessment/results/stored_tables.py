@@ -19,6 +19,7 @@ class StoredColumn(msgspec.Struct):
     label: str
     kind: Kind
     group: str
+    digits: int | None = None
 
 
 class StoredPairs(msgspec.Struct):
@@ -44,6 +45,7 @@ class StoredTable(msgspec.Struct):
     chart: Chart
     groups: list[tuple[str, tuple[int, ...]]]
     pairs: StoredPairs | None
+    strong: list[tuple[int, str]] = []
 
     @classmethod
     def of(cls, table: Table) -> Self:
@@ -75,6 +77,7 @@ class StoredTable(msgspec.Struct):
             table.chart,
             [(letter, tuple(map(int, members))) for letter, members in table.groups],
             pairs,
+            sorted(table.strong),
         )
 
     def table(self) -> Table:
@@ -88,6 +91,7 @@ class StoredTable(msgspec.Struct):
             notes=self.notes,
             chart=self.chart,
             groups=[Group(*group) for group in self.groups],
+            strong=frozenset(self.strong),
             analysis=self.analysis,
             signature=self.signature,
             provisional=self.provisional,

@@ -6,22 +6,22 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
 
 from scoring.errors import InputError
+from scoring.formats.attributes import Attributes, holds_only_attributes, read_attributes
 from scoring.formats.files import File
+from scoring.formats.names import metric_name
 from scoring.formats.score_table import read_scores
 from scoring.formats.tables import write_csv
 from scoring.reports import CATALOGUE, FORMATS, OPTIONS, Dataset, run, run_all
 from scoring.reports.analyses.ranking import LETTER_COLUMNS
 from scoring.reports.catalogue import stream
-from scoring.reports.wording import count, printable
+from scoring.reports.wording import count, listing, printable
 
 EVERYTHING = "all"
 
 
 def main(arguments: list[str]) -> None:
     options = _parse(arguments)
-    data = Dataset(score for path in options.files for score in read_scores(File.read(path)))
-    if not data.metrics:
-        raise InputError("has a header, but no score", options.files[0])
+    data = _read(options.files, options.lower)
     if data.repeated:
         repeats = count(data.repeated, "row")
         print(f"Averaged in: {repeats} with another value for the same score.", file=sys.stderr)
@@ -48,6 +48,24 @@ def main(arguments: list[str]) -> None:
         raise InputError(f"cannot be written ({error.strerror})", str(options.output)) from error
 
 
+def _read(paths: list[str], lower: list[str]) -> Dataset:
+    files, attributes = [File.read(path) for path in paths], Attributes()
+    scored = []
+    for file in files:
+        for attribute, values in read_attributes(file).items():
+            attributes.setdefault(attribute, {}).update(values)
+        if not holds_only_attributes(file):
+            scored.append(file)
+    scores = (score for file in scored for score in read_scores(file))
+    lower = list(map(metric_name, lower))
+    data = Dataset(scores, lower=lower, attributes=attributes)
+    if not data.metrics:
+        raise InputError("has a header, but no score", paths[0])
+    if unknown := [metric for metric in lower if metric not in data.metrics]:
+        raise InputError(f"lower cannot be “{unknown[0]}”: there is {listing(data.metrics, 30)}")
+    return data
+
+
 def _parse(arguments: list[str]) -> Namespace:
     listed = (
         f"  {name:25}{analysis.title}" + f" ({analysis.source})" * bool(analysis.source)
@@ -64,6 +82,8 @@ def _parse(arguments: list[str]) -> Namespace:
     add("--analysis", choices=[*CATALOGUE, EVERYTHING], metavar="NAME", help="see below")
     add("--format", choices=FORMATS, default="text")
     add("--output", "-o", type=Path, metavar="FILE", help="write here, not to standard output")
+    lower = "a metric on which a lower score is better; may be repeated"
+    add("--lower", action="append", default=[], metavar="METRIC", help=lower)
     for name, option in OPTIONS.items():
         repeat = "; may be repeated" * option.many
         add(f"--{name}", action="append", help=option.help + repeat)

@@ -1,6 +1,7 @@
 """The score table: one row for each summary and metric."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from sys import intern
 from typing import TextIO
 
@@ -10,9 +11,12 @@ from scoring.formats.tables import Layout, Row, convert_rows, find_tables, why_n
 from scoring.scores import PeerKind, Score
 
 SCORE_TABLE = Layout(
-    "score table", ("topic", "peer", "metric", "value"), ("set", "words", "kind", "model")
+    "score table",
+    ("topic", "peer", "metric", "value"),
+    ("set", "words", "kind", "model", "assessor"),
+    {"assessor": wide.ASSESSOR},
 )
-_COLUMNS = ("topic", "set", "words", "peer", "kind", "metric", "value", "model")
+_COLUMNS = ("topic", "set", "words", "peer", "kind", "metric", "value")
 _KINDS: dict[str, PeerKind] = {
     "system": "system",
     "peer": "system",
@@ -43,7 +47,8 @@ def score_of(row: Row) -> Score | None:
     if value is None:
         return None
     model = names.peer_id(row.text("model"), topic) if "model" in row.cells else ""
-    return Score(topic, label, words, intern(peer), kind, metric, value, model)
+    assessor = intern(row.text("assessor"))
+    return Score(topic, label, words, intern(peer), kind, metric, value, model, assessor)
 
 
 def read_scores(file: File, limits: Limits = DEFAULT_LIMITS) -> list[Score]:
@@ -58,10 +63,17 @@ def read_scores(file: File, limits: Limits = DEFAULT_LIMITS) -> list[Score]:
     return convert_rows(tables, score_of)
 
 
-def write_scores(scores: Iterable[Score], stream: TextIO, with_model: bool | None = None) -> None:
-    """Writes CSV. Unless `with_model` says so, that column is there only if a score has one."""
+def write_scores(
+    scores: Iterable[Score],
+    stream: TextIO,
+    with_model: bool | None = None,
+    with_assessor: bool = False,
+) -> None:
+    """Writes CSV. Unless `with_model` is given, which lets rows stream, the columns `model` and
+    `assessor` are there only if a score has one."""
     if with_model is None:
         scores = list(scores)
         with_model = any(score.model for score in scores)
-    width = len(_COLUMNS) if with_model else len(_COLUMNS) - 1
-    write_csv(stream, _COLUMNS[:width], (score[:width] for score in scores))
+        with_assessor = any(score.assessor for score in scores)
+    columns = [*_COLUMNS, *["model"] * with_model, *["assessor"] * with_assessor]
+    write_csv(stream, columns, map(attrgetter(*columns), scores))

@@ -34,6 +34,7 @@ SYNONYMS = {
 
 _HEADER_WITHIN = 30
 _BLANKS = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
+_ATTRIBUTE = re.compile(r"\s*(?:topic|peer)\s*:", re.IGNORECASE)
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -68,7 +69,7 @@ class Layout:
 
 @lru_cache(maxsize=1024)
 def _short_heading(cell: str) -> str:
-    return re.sub(r"[\W_]", "", cell).casefold()
+    return "" if _ATTRIBUTE.match(cell) else re.sub(r"[\W_]", "", cell).casefold()
 
 
 def _heading(cell: str) -> str:
@@ -157,9 +158,12 @@ class Table:
         self.title = sheet.title if sheet else ""
         self.file, self.sheet, self.header_line = file, sheet, header_line
         used = layout.find_columns(header).values()
-        self.others = {
+        rest = {
             str(i): cell.strip() for i, cell in enumerate(header) if cell.strip() and i not in used
         }
+        self.attributes = {i: cell for i, cell in rest.items() if _ATTRIBUTE.match(cell)}
+        """The columns headed `topic:NAME` and `peer:NAME`, by their positions."""
+        self.others = {i: cell for i, cell in rest.items() if i not in self.attributes}
         self.unused = list(self.others.values())
         self.header = header
         self.spellings = names.Spellings()
@@ -186,7 +190,7 @@ class Table:
                 raise InputError(f"the column {column} is there twice", self.name, self.header_line)
         needed = max(columns[column] for column in self.layout.required) + 1
         if self.layout.is_wide:
-            columns |= {position: int(position) for position in self.others}
+            columns |= {position: int(position) for position in self.others | self.attributes}
         for line, cells in lines:
             if cells == header or not any(map(str.strip, cells)):
                 continue
@@ -204,7 +208,8 @@ class Table:
             columns = find_columns(tuple(record))
             row = Row(line, {c: cell_text(values[i]) for c, i in columns.items()}, self)
             if self.layout.is_wide:
-                row.cells |= {i: cell_text(record.get(self.header[int(i)])) for i in self.others}
+                rest = self.others | self.attributes
+                row.cells |= {i: cell_text(record.get(self.header[int(i)])) for i in rest}
             if missing := [column for column in self.layout.required if column not in columns]:
                 row.fault = f"the object has no {missing[0]!r}"
             row.fault = fault or row.fault

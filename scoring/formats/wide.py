@@ -23,12 +23,12 @@ _ABOUT_THE_TOPIC = {
     "source": ("source", "source_text", "document", "article", "story", "passage", "input", "text"),
 }
 # A column headed "judge" may as well hold a language model's scores.
-_ASSESSOR = tuple(name for name in RATING_TABLE.spellings["assessor"] if name != "judge")
+ASSESSOR = tuple(name for name in RATING_TABLE.spellings["assessor"] if name != "judge")
 _GRID = Layout(
     "table",
     ("topic",),
     ("set", "words", "peer", "kind", "metric", "assessor", *_ABOUT_THE_TOPIC),
-    {"peer": PEER, "assessor": _ASSESSOR, **_ABOUT_THE_TOPIC},
+    {"peer": PEER, "assessor": ASSESSOR, **_ABOUT_THE_TOPIC},
     is_wide=True,
 )
 _OWN_OUTPUT = Layout("", ("text",), spellings={"text": OUTPUT})

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from importlib import metadata
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scoring import coverage
 from scoring.errors import InputError
@@ -12,6 +12,7 @@ from scoring.reports.analyses import (
     correlations,
     factors,
     metric_quality,
+    overview,
     pairs,
     pooled,
     power,
@@ -19,9 +20,10 @@ from scoring.reports.analyses import (
     sets,
 )
 from scoring.reports.dataset import Dataset
-from scoring.reports.metrics import COVERAGE
-from scoring.reports.options import Options, Query, read_options
+from scoring.reports.metrics import COVERAGE, LOWER
+from scoring.reports.options import Options, Query, divisions, read_options
 from scoring.reports.table import Table
+from scoring.reports.wording import listing
 
 
 class Analysis(NamedTuple):
@@ -36,6 +38,8 @@ class Analysis(NamedTuple):
     applies: Callable[[Dataset], bool] = lambda data: True
     """Whether the scores are of the sort that it is meant for, so that it is worth a menu entry."""
     in_report: bool = True
+    turns: bool = False
+    """Whether it correlates metrics after turning them all so that higher is better."""
 
 
 def _has_any(*metrics: str) -> Callable[[Dataset], bool]:
@@ -57,7 +61,7 @@ def _coverage_table(title: str, number: int, *metrics: str) -> Analysis:
 
 
 RANKING, METRICS, COVERAGE_TABLES, FACTORS = "Peers", "Metrics", "Coverage", "What affects scores"
-PART = ("set", "words")
+PART = ("set", "words", "where")
 CHOSEN = ("metric", *PART)
 TESTED = (*CHOSEN, "peers", "method")
 HELD = (*CHOSEN, "against")
@@ -65,7 +69,11 @@ AUTOMATIC, SYSTEMS = {"peers": "automatic"}, {"peers": "systems"}
 
 # fmt: off
 CATALOGUE = {
+    "overview": Analysis("Who is ahead", RANKING, "", overview.overview, TESTED),
     "means": Analysis("Means, intervals and letters", RANKING, "", ranking.means, TESTED),
+    "breakdown": Analysis(
+        "Breakdown", RANKING, "", overview.breakdown, (*TESTED, "by"),
+        applies=lambda data: bool(divisions(data)), in_report=False),
     "side-by-side": Analysis(
         "Sets side by side", RANKING, "TAC 2008, Tables 3-5 and 11-13",
         ranking.side_by_side, TESTED, applies=_has_sets),
@@ -84,15 +92,15 @@ CATALOGUE = {
         "Averages on all metrics", RANKING, "", averages.averages, CHOSEN, in_report=False),
     "macro-averages": Analysis(
         "Humans and systems, set by set", RANKING, "TAC 2008, Tables 7-8",
-        sets.macro_averages, ("metric", "words")),
-    "power": Analysis("Power", RANKING, "", power.detectable, (*CHOSEN, "peers", "difference")),
+        sets.macro_averages, ("metric", "words", "where")),
+    "power": Analysis("Power", RANKING, "", power.detectable, (*TESTED, "difference")),
 
     "correlations": Analysis(
         "Correlations", METRICS, "TAC 2008, Tables 6, 9 and 10",
-        correlations.correlations, HELD, applies=_measures(2)),
+        correlations.correlations, HELD, applies=_measures(2), turns=True),
     "correlation-differences": Analysis(
         "Whether two correlations differ", METRICS, "TAC 2008, section 4.2.1",
-        correlations.correlation_differences, HELD, applies=_measures(3)),
+        correlations.correlation_differences, HELD, applies=_measures(3), turns=True),
     "scatter": Analysis(
         "Scatter plot", METRICS, "TAC 2008, Figures 1-2",
         correlations.scatter, (*HELD, "peers"), applies=_measures(2)),
@@ -101,20 +109,21 @@ CATALOGUE = {
         correlations.correlation_matrix, (*CHOSEN, "peers", "top"), SYSTEMS, _measures(2)),
     "single-summaries": Analysis(
         "Single summaries", METRICS, "",
-        pooled.pooled_correlations, (*HELD, "peers"), AUTOMATIC, _measures(2)),
+        pooled.pooled_correlations, (*HELD, "peers"), AUTOMATIC, _measures(2), turns=True),
     "judge-metric": Analysis(
         "Judge a metric", METRICS, "",
-        metric_quality.correlation, (*HELD, "peers"), AUTOMATIC, _measures(2)),
+        metric_quality.correlation, (*HELD, "peers"), AUTOMATIC, _measures(2), turns=True),
     "metric-against-metric": Analysis(
         "Metric against metric", METRICS, "",
-        metric_quality.metric_against_metric, (*HELD, "peers"), AUTOMATIC, _measures(3)),
+        metric_quality.metric_against_metric, (*HELD, "peers"), AUTOMATIC, _measures(3),
+        turns=True),
     "discriminative-power": Analysis(
         "Discriminative power", METRICS, "",
         metric_quality.discriminative_power, (*HELD, "method"), applies=_measures(2)),
     "telling-sets-apart": Analysis(
         "Telling the sets apart", METRICS, "",
-        metric_quality.telling_sets_apart, ("metric", "words", "against", "peers"), AUTOMATIC,
-        lambda data: _has_sets(data) and len(data.measures) > 1),
+        metric_quality.telling_sets_apart, ("metric", "words", "where", "against", "peers"),
+        AUTOMATIC, lambda data: _has_sets(data) and len(data.measures) > 1),
 
     "recall": _coverage_table("Recall at each threshold", 1, *coverage.RECALLS),
     "match-and-precision": _coverage_table(
@@ -156,9 +165,10 @@ def stream(name: str, data: Dataset, query: Query) -> Iterator[Table]:
     if name not in CATALOGUE:
         raise InputError(f"there is no analysis “{name}”; there are {', '.join(CATALOGUE)}")
     analysis = CATALOGUE[name]
-    options = Options(**{**analysis.defaults, **read_options(query, analysis.options, data)})
+    chosen: dict[str, Any] = {"method": data.method, **analysis.defaults}
+    options = Options(**chosen | read_options(query, analysis.options, data))
     empty = True
-    for table in analysis.compute(data, options) if options.parts(data) else ():
+    for table in analysis.compute(options.narrowed(data), options) if options.parts(data) else ():
         empty = False
         yield _signed(table, name, data, options)
     if empty:
@@ -169,6 +179,13 @@ def _signed(table: Table, name: str, data: Dataset, options: Options) -> Table:
     table.analysis = name
     cautions = [each for m in dict.fromkeys(table.metrics) for each in data.cautions.get(m, ())]
     table.notes = [*cautions, *table.notes]
+    if options.where:
+        table.title += f", where {listing(options.where, most=30)}"
+    lower = [metric for metric in dict.fromkeys(table.metrics) if metric in data.lower]
+    if lower and table.rows:
+        where = f" on {listing(lower, most=30)}" * (len(table.metrics) > 1)
+        turned = ", so its sign is turned: a positive correlation means agreement"
+        table.notes.append(f"A lower score is better{where}{turned * CATALOGUE[name].turns}.")
     table.provisional = not data.provisional.isdisjoint(table.metrics)
     if table.provisional:
         table.notes = ["Provisional: judging is not complete.", *table.notes]
@@ -179,6 +196,7 @@ def _signed(table: Table, name: str, data: Dataset, options: Options) -> Table:
         "metric": tuple(metrics),
         "set": tuple(dict.fromkeys(part.set for part in table.parts if part.set)),
         "words": tuple(dict.fromkeys(str(part.words) for part in table.parts if part.words)),
+        "lower": tuple(metric for metric in lower if metric not in LOWER),
         **table.settings,
         "data": data.fingerprint,
     }

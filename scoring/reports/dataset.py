@@ -3,17 +3,22 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.reports.metrics import COUNTS, MANUAL, is_overlap
+from scoring.formats.attributes import Attribute, Attributes
+from scoring.reports.metrics import COUNTS, LOWER, MANUAL, headlines, is_overlap
 from scoring.scores import PeerKind, Score
 from scoring.stats.arrays import Floats, Integers, Mask, ratio
+from scoring.stats.comparisons import Comparison
+from scoring.stats.judgments import UNKNOWN, Judgments, renumbered
+from scoring.stats.methods import DEFAULT
 
 MOST_PEERS = 2000
 MOST_CELLS = 5_000_000
@@ -42,21 +47,36 @@ class Item(NamedTuple):
 
 
 class Observations(NamedTuple):
-    """A metric's rows, by peer, item and model. The first three index the Dataset's lists."""
+    """A metric's rows, in the order of their first four fields, which index the Dataset's lists."""
 
     peer: Integers
     item: Integers
     model: Integers
+    assessor: Integers
     value: Floats
 
     def where(self, keep: Mask | Integers) -> "Observations":
-        return Observations(self.peer[keep], self.item[keep], self.model[keep], self.value[keep])
+        return Observations(*(field[keep] for field in self))  # type: ignore[arg-type]
 
-    def merged(self) -> "Observations":
-        """Neighbouring rows about the same thing become one, with their mean."""
-        first = np.count_nonzero(np.diff(self[:3], prepend=-1), axis=0) > 0
+    def in_order(self) -> "Observations":
+        return self.where(np.lexsort(self[::-1]))
+
+    def starts(self, fields: int) -> Mask:
+        """Which rows differ from the one before in one of the first so many fields."""
+        return np.asarray(np.count_nonzero(np.diff(self[:fields], prepend=-2), axis=0) > 0)
+
+    def merged(self, fields: int) -> "Observations":
+        """Neighbouring rows that agree in the first so many fields become one, with their mean."""
+        if (first := self.starts(fields)).all():
+            return self
         run = np.cumsum(first) - 1
         return self.where(first)._replace(value=np.bincount(run, self.value) / np.bincount(run))
+
+    def weights(self) -> Floats:
+        """Each summary counts once, and within it each model."""
+        summary, pair = (np.cumsum(self.starts(fields)) - 1 for fields in (2, 3))
+        models = np.bincount(summary, self.starts(3))
+        return np.asarray(1 / (models[summary] * np.bincount(pair)[pair]))
 
 
 class Panel(NamedTuple):
@@ -100,7 +120,8 @@ class Dataset:
 
     `provisional` names the metrics whose judging is incomplete. `signatures` tells how each
     metric was computed. Both are passed on to every table that uses the metric. `asked` names
-    the questions that assessors answered, which other metrics are held to.
+    the questions that assessors answered, which other metrics are held to. On the metrics in
+    `lower` a lower score is better. `method` ranks the peers unless an analysis is given another.
     """
 
     def __init__(
@@ -109,7 +130,13 @@ class Dataset:
         provisional: Collection[str] = (),
         signatures: Mapping[str, str] | None = None,
         asked: Sequence[str] = (),
+        lower: Collection[str] = (),
+        attributes: Attributes | None = None,
+        method: str = DEFAULT,
     ) -> None:
+        self.lower, self.method = frozenset([*LOWER, *lower]), method
+        self.compared: dict[tuple[str, bytes], Comparison] = {}
+        """Tests that were made already, as a report needs each several times."""
         self.manual = list(dict.fromkeys([*MANUAL, *asked]))
         self.provisional = frozenset(provisional)
         self.signatures = dict(signatures or {})
@@ -119,8 +146,9 @@ class Dataset:
         peers: dict[str, int] = {}
         items: dict[tuple[str, str, int | None], int] = {}
         models: dict[str, int] = {}
+        assessors = {"": 0}
         packed: dict[str, array[float]] = defaultdict(lambda: array("d"))
-        for topic, label, words, peer, kind, metric, value, model in scores:
+        for topic, label, words, peer, kind, metric, value, model, assessor in scores:
             # A table without a kind column calls everyone a system, which must not undo the rest.
             if kind != "system" or peer not in peers:
                 self.kinds[peer] = kind
@@ -129,6 +157,7 @@ class Dataset:
                     peers.setdefault(peer, len(peers)),
                     items.setdefault((topic, label, words), len(items)),
                     models.setdefault(model, len(models)),
+                    assessors.setdefault(assessor, len(assessors)),
                     value,
                 )
             )
@@ -145,6 +174,13 @@ class Dataset:
             {item.part for item in self.items},
             key=lambda part: (part.words or 0, natural(part.set)),
         )
+        self.assessors = sorted(assessors.keys() - {""}, key=natural)
+        codes = {"topic": set(self.topics), "peer": set(self.peers)}
+        self.attributes = {
+            attribute: known
+            for attribute, values in sorted((attributes or {}).items())
+            if (known := {c: values[c] for c in sorted(codes[attribute.owner] & values.keys())})
+        }
         self.metrics = [metric for metric in self.manual if metric in packed]
         self.metrics += sorted(
             set(packed) - set(self.manual), key=lambda m: (m in COUNTS, is_overlap(m), natural(m))
@@ -153,22 +189,69 @@ class Dataset:
         peer_places = np.argsort([peers[peer] for peer in self.peers])
         item_places = np.argsort([items[key] for key in keys])
         model_places = np.argsort([models[model] for model in self.models])
+        assessor_places = np.argsort([assessors[name] for name in ["", *self.assessors]]) + UNKNOWN
+        places = (peer_places, item_places, model_places, assessor_places)
         self._observations = {}
         self.repeated = 0
-        """Rows that gave a further value for the same summary and metric, and were averaged in."""
+        """Rows that repeat another's summary, metric and assessor, and were averaged in."""
         for metric in self.metrics:
-            columns = np.frombuffer(packed.pop(metric)).reshape(-1, 4).T
-            codes = columns[:3].astype(int)
-            rows = Observations(
-                peer_places[codes[0]], item_places[codes[1]], model_places[codes[2]], columns[3]
+            *columns, values = np.frombuffer(packed.pop(metric)).reshape(-1, 5).T
+            peer_at, item_at, model_at, assessor_at = (
+                place[column.astype(int)] for place, column in zip(places, columns, strict=True)
             )
-            self._observations[metric] = rows.where(np.lexsort(rows[::-1])).merged()
+            rows = Observations(peer_at, item_at, model_at, assessor_at, values)
+            self._observations[metric] = rows.in_order().merged(4)
             self.repeated += len(rows.value) - len(self._observations[metric].value)
 
     @property
     def measures(self) -> list[str]:
         """The metrics that say how good a summary is."""
         return [metric for metric in self.metrics if metric not in COUNTS] or self.metrics
+
+    @property
+    def headlines(self) -> list[str]:
+        return headlines(self.measures, limited=any(part.words for part in self.parts))
+
+    def direction(self, metric: str) -> int:
+        """+1 where a higher score is better, -1 where a lower one is."""
+        return -1 if metric in self.lower else 1
+
+    def having(self, wanted: Mapping[Attribute, Collection[str]]) -> Self:
+        """Only the topics and peers that have one of the wanted values of each attribute."""
+        codes = {"topic": [item.topic for item in self.items], "peer": self.peers}
+        keep = {owner: np.ones(len(each), dtype=bool) for owner, each in codes.items()}
+        for attribute, values in wanted.items():
+            known = self.attributes[attribute]
+            keep[attribute.owner] &= [known.get(code) in values for code in codes[attribute.owner]]
+        return self._with(
+            lambda rows: rows.where(keep["topic"][rows.item] & keep["peer"][rows.peer])
+        )
+
+    def judged_by(self, assessor: str) -> Self:
+        place = self.assessors.index(assessor)
+        return self._with(lambda rows: rows.where(rows.assessor == place))
+
+    def pooled(self, attribute: Attribute) -> Self:
+        """The peers with each value of an attribute as one peer, which has their mean score."""
+        values = self.attributes[attribute]
+        names = sorted(set(values.values()), key=natural)
+        group = np.array([names.index(values[p]) if p in values else -1 for p in self.peers])
+
+        def pool(rows: Observations) -> Observations:
+            # A member takes a model's place, so that each counts once however often it was judged.
+            members = rows.peer * len(self.models) + rows.model
+            return rows._replace(peer=group[rows.peer], model=members).where(group[rows.peer] >= 0)
+
+        made = self._with(lambda rows: pool(rows).in_order())
+        made.peers = names
+        kinds = {name: {self.kinds[p] for p in values if values[p] == name} for name in names}
+        made.kinds = {name: min(own) if len(own) == 1 else "system" for name, own in kinds.items()}
+        return made
+
+    def _with(self, change: Callable[[Observations], Observations]) -> Self:
+        made = copy(self)
+        made._observations = {metric: change(rows) for metric, rows in self._observations.items()}
+        return made
 
     def by_class(self, peers: Iterable[str]) -> list[str]:
         """In the Columbia paper's order: baselines, humans, systems."""
@@ -177,7 +260,8 @@ class Dataset:
     def observations(
         self, metric: str, parts: Collection[Part], group: str = "all"
     ) -> Observations:
-        rows = self._observations[metric]
+        """One row for each summary and model: its assessors are averaged."""
+        rows = self._observations[metric].merged(3)
         wanted = np.array([self.kinds[peer] in GROUPS[group] for peer in self.peers])
         return rows.where(wanted[rows.peer] & self._in_parts(parts)[rows.item])
 
@@ -200,14 +284,39 @@ class Dataset:
             [np.where(present, layer, np.nan)[kept] for layer in layers],
         )
 
+    def judgments(self, metric: str, panel: Panel) -> tuple[Judgments, list[str]]:
+        """Behind the panel's summaries, turned so that higher is better; and their assessors."""
+        rows = self._observations[metric]
+        row, column = _places(self.peers, panel.peers), _places(self.items, panel.items)
+        rows = rows.where((row[rows.peer] >= 0) & (column[rows.item] >= 0))
+        rows = rows.where(~np.isnan(panel.scores[row[rows.peer], column[rows.item]]))
+        names = [self.assessors[at] for at in np.unique(rows.assessor) if at != UNKNOWN]
+        codes = row[rows.peer], column[rows.item], renumbered(rows.assessor)
+        return Judgments(*codes, rows.weights(), self.direction(metric) * rows.value), names
+
+    def turned(self, metrics: Sequence[str], parts: Collection[Part], group: str = "all") -> Panel:
+        """The panel with every metric turned so that higher is better."""
+        panel = self.panel(metrics, parts, group)
+        pairs = zip(metrics, panel.layers, strict=True)
+        return panel._replace(layers=[self.direction(metric) * layer for metric, layer in pairs])
+
     @cached_property
     def fingerprint(self) -> str:
         """Changes with any score or name, and not with the order of the rows."""
         kinds = [self.kinds[peer] for peer in self.peers]
         digest = sha256(repr((self.peers, kinds, self.items, self.models, self.metrics)).encode())
         for rows in self._observations.values():
-            digest.update(np.array(rows, dtype="<f8").tobytes())
+            fields = rows if self.assessors else (*rows[:3], rows.value)
+            digest.update(np.array(fields, dtype="<f8").tobytes())
+        if self.attributes:
+            digest.update(repr(self.attributes).encode())
         return digest.hexdigest()[:8]
 
     def _in_parts(self, parts: Collection[Part]) -> Mask:
         return np.array([item.part in parts for item in self.items], dtype=bool)
+
+
+def _places(everything: Sequence[Hashable], chosen: Sequence[Hashable]) -> Integers:
+    """Where each thing stands among the chosen; -1 if it does not."""
+    places = {thing: place for place, thing in enumerate(chosen)}
+    return np.array([places.get(thing, -1) for thing in everything], dtype=int)

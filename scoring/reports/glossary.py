@@ -37,7 +37,8 @@ _MEANINGS = {
         for suffix, meaning in {
             "": f"Recall: the share of the models' {units} that the summary has too.",
             "-p": f"Precision: the share of the summary's {units} that the models have too.",
-            "-f": f"The harmonic mean of {metric} and {metric}-p.",
+            "-f": f"F: the {units} that the summary shares with the models, as the harmonic "
+            "mean of recall and precision.",
         }.items()
     },
 }

@@ -1,5 +1,7 @@
 """What the analyses know about Mastaba's own metrics. Any other name is a plain score."""
 
+from collections.abc import Sequence
+
 from scoring import coverage
 
 CONTENT = ("pyramid-jk", "pyramid")
@@ -18,9 +20,9 @@ COUNTS = ("scus", "repeats", "model-units", "peer-units")
 """Kept for averages and exports, and analysed only when asked for by name."""
 
 
-def direction(metric: str) -> int:
-    """+1 where a higher score is better, -1 where a lower one is."""
-    return -1 if metric in ("excess-bad", "repeats") else 1
+LOWER = ("excess-bad", "repeats")
+"""On these a lower score is better."""
+_DETAILS = (*coverage.RECALLS, *coverage.EXCESS_RATINGS, "excess-difference")
 
 
 def is_overlap(metric: str) -> bool:
@@ -30,3 +32,15 @@ def is_overlap(metric: str) -> bool:
 def is_variant(metric: str) -> bool:
     """Whether it is the precision or F of a metric whose recall is the usual figure."""
     return is_overlap(metric) and metric.endswith(("-p", "-f"))
+
+
+def headlines(measures: Sequence[str], limited: bool) -> list[str]:
+    """Those that a paper's first table shows. Without a word limit recall rewards length, so F
+    stands for ROUGE."""
+    twin = CONTENT[1:] if CONTENT[0] in measures else ()
+    own = [m for m in measures if not is_overlap(m) and m not in (*twin, *_DETAILS)]
+    if limited:
+        usual = ["rouge-2", "rouge-su4"]
+    else:
+        usual = [f"{m}-f" if f"{m}-f" in measures else m for m in ("rouge-1", "rouge-2", "rouge-l")]
+    return own + [metric for metric in usual if metric in measures] or list(measures)

@@ -1,15 +1,17 @@
 """The choices that analyses take, checked the same way for a web address and a command line."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from scoring.errors import InputError
-from scoring.reports.dataset import Dataset, Panel, Part
+from scoring.formats.attributes import ASSESSOR, Attribute
+from scoring.reports.dataset import Dataset, Panel, Part, natural
 from scoring.reports.metrics import CONTENT, RESPONSIVENESS
 from scoring.reports.wording import GROUP_LABELS, listing
-from scoring.stats.comparisons import METHODS
+from scoring.stats.methods import DEFAULT, METHODS, NIST
 
 Query = Mapping[str, str | Sequence[str] | None]
 
@@ -38,6 +40,28 @@ class Option(NamedTuple):
     parse: Callable[[str], Any] = str
 
 
+def attribute_names(data: Dataset) -> dict[str, Attribute]:
+    """Where topics and peers both have one of a name, they are `topic:NAME` and `peer:NAME`."""
+    names = [attribute.name for attribute in data.attributes]
+    return {a.name if names.count(a.name) == 1 else ":".join(a): a for a in data.attributes}
+
+
+def _conditions(data: Dataset) -> dict[str, str]:
+    return {
+        f"{name}={value}": f"{name}: {value}"
+        for name, attribute in attribute_names(data).items()
+        for value in sorted(set(data.attributes[attribute].values()), key=natural)
+    }
+
+
+def divisions(data: Dataset) -> list[str]:
+    """What the results can be broken down by."""
+    return [*attribute_names(data), *[ASSESSOR] * (len(data.assessors) > 1)]
+
+
+METHOD_LABELS = {name: method.label for name, method in METHODS.items()} | {
+    NIST: "NIST's choice: Tukey's test while all systems have the same topics"
+}
 _METRICS, _PEERS = _unlabelled(lambda data: data.metrics), _unlabelled(lambda data: data.peers)
 OPTIONS = {
     "metric": Option("Metric", "the metrics to analyse", _METRICS, many=True),
@@ -52,9 +76,13 @@ OPTIONS = {
     "method": Option(
         "Method",
         f"how pairs are tested: {', '.join(METHODS)} (the last only to reproduce that paper)",
-        lambda data: {name: method.label for name, method in METHODS.items()},
+        lambda data: METHOD_LABELS,
     ),
     "peers": Option("Peers", f"whom to include: {', '.join(GROUP_LABELS)}", lambda _: GROUP_LABELS),
+    "where": Option(
+        "Only", "only the topics or peers with an attribute, as NAME=VALUE", _conditions, many=True
+    ),
+    "by": Option("By", "the attribute to break down by, or assessor", _unlabelled(divisions)),
     "peer": Option("Peer", "the peer to look at", _PEERS),
     "rival": Option("Rival", "the peer to hold it against", _PEERS),
     "topic": Option("Topics", "only these topics", _unlabelled(lambda d: d.topics), many=True),
@@ -69,13 +97,22 @@ class Options:
     against: str = ""
     set: str = ""
     words: int | None = None
-    method: str = "tukey"
+    method: str = DEFAULT
     peers: str = "all"
+    where: tuple[str, ...] = ()
+    by: str = ""
     peer: str = ""
     rival: str = ""
     topic: tuple[str, ...] = ()
     top: int | None = None
     difference: float | None = None
+
+    def narrowed(self, data: Dataset) -> Dataset:
+        """Values of one attribute are alternatives; each attribute named must fit."""
+        names, wanted = attribute_names(data), defaultdict(list)
+        for name, _, value in (condition.partition("=") for condition in self.where):
+            wanted[names[name]].append(value)
+        return data.having(wanted) if wanted else data
 
     def parts(self, data: Dataset) -> list[Part]:
         return [

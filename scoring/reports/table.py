@@ -1,7 +1,7 @@
 """What every analysis gives: typed rows, what they mean, and what is needed to draw them."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
@@ -35,6 +35,8 @@ class Column(NamedTuple):
     kind: Kind = "number"
     group: str = ""
     """A heading that neighbouring columns share."""
+    digits: int | None = None
+    """Decimals to show of a number, where four do not suit."""
 
     @property
     def numeric(self) -> bool:
@@ -51,7 +53,7 @@ class Column(NamedTuple):
         if value is None:
             return "–" if self.numeric or self.kind == "flag" else ""
         if self.kind == "number":
-            return number(value)
+            return number(value, self.digits)
         if self.kind == "p":
             return p_value(value)
         if self.kind == "share":
@@ -129,6 +131,8 @@ class Table:
     groups: Sequence[Group] = ()
     """Each letter's rows, for group bars."""
     pairs: Pairs | None = None
+    strong: Collection[tuple[int, str]] = ()
+    """The cells to set in bold, each as its row and its column's key."""
 
     # The catalogue fills these in.
     analysis: str = ""
@@ -158,6 +162,11 @@ class Table:
         """The rows by column key."""
         keys = [column.key for column in self.columns]
         return [dict(zip(keys, row, strict=True)) for row in self.rows]
+
+    def emphasized(self, row: int, cells: list[str], form: str) -> list[str]:
+        """The cells of a row, with the strong ones put into `form` in place of its %s."""
+        pairs = zip(self.columns, cells, strict=True)
+        return [form % cell if (row, column.key) in self.strong else cell for column, cell in pairs]
 
     def shown(self) -> Iterable[list[str]]:
         """The rows as people read them."""

@@ -1,9 +1,13 @@
 """Numbers, lists and cautions in words."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from scoring.reports.dataset import Panel, Part
+from scoring.stats.arrays import Floats, noise
 
 GROUP_LABELS = {
     "all": "all peers",
@@ -20,10 +24,20 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def number(value: float) -> str:
+def number(value: float, digits: int | None = None) -> str:
+    if digits is not None:
+        return f"{value:z.{digits}f}"
     if abs(value) < 1e-12:
         return "0.0000"
     return f"{value:.2e}" if abs(value) < 1e-4 else f"{value:.4f}"
+
+
+def suitable_digits(means: Floats, margins: Floats) -> int:
+    """Three figures of the largest mean, and at least one of the usual margin of error."""
+    sizes = [(np.abs(means).max(), 2)]
+    if (margins > noise(means)).any():
+        sizes.append((np.median(margins[margins > noise(means)]), 0))
+    return max([0, *(more - math.floor(math.log10(size)) for size, more in sizes if size > 1e-12)])
 
 
 def p_value(p: float) -> str:
@@ -38,12 +52,12 @@ def count(how_many: float, noun: str) -> str:
     return f"{int(how_many):,} {noun}{'s' * (int(how_many) != 1)}"
 
 
-def listing(names: Iterable[str], most: int = 6) -> str:
+def listing(names: Iterable[str], most: int = 6, last: str = "and") -> str:
     """As in "A, B and C"; a long list ends in how many more there are."""
     shown = list(names)
     if len(shown) > most:
         shown[most - 1 :] = [f"{len(shown) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def scope(parts: Sequence[Part]) -> str:

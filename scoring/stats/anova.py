@@ -70,7 +70,7 @@ def blocked(scores: Floats) -> BlockedFit:
     seen = present.astype(float)
     centred = scores - mean(scores, axis=0)
     information = np.diag(seen.sum(1)) - (seen / seen.sum(0)) @ seen.T
-    linked = _linked(seen)
+    linked = linked_rows(seen)
     # Adding the mean of each linked part fixes its free constant and changes no difference.
     inverse = np.linalg.inv(information + linked / linked.sum(1))
     rows = inverse @ np.nansum(centred, axis=1)
@@ -91,7 +91,7 @@ def blocked(scores: Floats) -> BlockedFit:
     )
 
 
-def _linked(seen: Floats) -> Mask:
+def linked_rows(seen: Floats) -> Mask:
     """Which rows a chain of shared columns joins."""
     linked = seen @ seen.T > 0
     while not np.array_equal(wider := linked.astype(float) @ linked > 0, linked):

@@ -1,13 +1,12 @@
-"""Which peers differ: each method tests all pairs, with a 5% chance of any false difference."""
+"""Which peers differ: tests of all pairs at once, on peers by topics."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from scoring.stats import anova, paired, studentized_range
-from scoring.stats.arrays import ALPHA, Floats, Mask, batches, mean, noise, ratio
+from scoring.stats.arrays import ALPHA, Floats, Integers, Mask, batches, mean, noise, ratio
 
 SINGLE_PRECISION = 1e-5
 
@@ -55,31 +54,47 @@ def signed_rank(scores: Floats) -> Comparison:
     lead, p = np.empty(len(first)), np.empty(len(first))
     for batch in batches(len(first), scores.shape[1]):
         lead[batch], p[batch] = paired.wilcoxon(scores[first[batch]], scores[second[batch]])
-    return _from_pairs(mean(scores), np.sign(lead), p)
+    return from_pairs(mean(scores), np.sign(lead), p)
 
 
 def wilcoxon(scores: Floats) -> Comparison:
     """Wilcoxon's test with Holm's correction."""
     means, lead, p = signed_rank(scores)
     pairs = np.triu_indices(len(scores), 1)
-    return _from_pairs(means, lead[pairs], paired.holm(p[pairs]))
+    return from_pairs(means, lead[pairs], paired.holm(p[pairs]))
 
 
-def permutation(scores: Floats, draws: int = paired.PERMUTATIONS) -> Comparison:
-    """Max-T: each pair's statistic against the largest of any pair, as topics change sign."""
+def permutation(
+    scores: Floats, draws: int = paired.PERMUTATIONS, step_down: bool = False
+) -> Comparison:
+    """Max-T: each pair's statistic against the largest of any pair, as topics change sign.
+
+    With `step_down`, against the largest of the pairs that are no stronger (Westfall and Young).
+    """
     first, second = np.triu_indices(len(scores), 1)
-    observed, maxima = np.empty(len(first)), []
+
+    def units(pairs: Integers | slice) -> Floats:
+        return paired.standardized_differences(scores[first[pairs]], scores[second[pairs]])
+
+    observed = np.empty(len(first))
+    for batch in batches(len(first), scores.shape[1]):
+        observed[batch] = units(batch).sum(1)
+    order = np.argsort(np.abs(observed), kind="stable")
+    needed = (np.abs(observed[order]) * (1 - SINGLE_PRECISION) - SINGLE_PRECISION).astype("f4")
+    reached, flips = np.zeros(len(first)), 0
     for signs in paired.sign_flips(scores.shape[1], draws):
-        maxima.append(largest := np.zeros(len(signs)))
+        largest, flips = np.zeros(len(signs), np.float32), flips + len(signs)
         for batch in batches(len(first), max(signs.shape) // 10):
-            units = paired.standardized_differences(scores[first[batch]], scores[second[batch]])
-            observed[batch] = units.sum(1)
-            np.maximum(largest, np.abs(units @ signs.T).max(0), out=largest)
-    null = np.sort(np.concatenate(maxima))
-    reached = np.abs(observed) * (1 - SINGLE_PRECISION) - SINGLE_PRECISION
-    p = (len(null) - np.searchsorted(null, reached)) / len(null)
+            for place, sizes in enumerate(np.abs(units(order[batch]) @ signs.T), batch.start):
+                np.maximum(largest, sizes, out=largest)
+                if step_down:
+                    reached[place] += np.count_nonzero(largest >= needed[place])
+        if not step_down:
+            reached += len(signs) - np.searchsorted(np.sort(largest), needed)
+    p = np.empty(len(first))
+    p[order] = np.maximum.accumulate(reached[::-1])[::-1] / flips
     p[common_topics(scores)[first, second] == 0] = np.nan
-    return _from_pairs(mean(scores), _sign(observed, SINGLE_PRECISION), p)
+    return from_pairs(mean(scores), sign(observed, SINGLE_PRECISION), p)
 
 
 def common_topics(scores: Floats) -> Floats:
@@ -88,36 +103,20 @@ def common_topics(scores: Floats) -> Floats:
     return np.asarray(seen @ seen.T)
 
 
-class Method(NamedTuple):
-    compare: Callable[[Floats], Comparison]
-    label: str
-    paired: bool = False
-    """Whether a pair is tested on its common topics alone."""
-
-
-METHODS = {
-    "tukey": Method(tukey, "Tukey's test"),
-    "blocked": Method(blocked, "Tukey's test with topics as blocks"),
-    "wilcoxon": Method(wilcoxon, "Wilcoxon's test with Holm's correction", paired=True),
-    "permutation": Method(permutation, "the paired max-T permutation test", paired=True),
-    "tac2008": Method(tac2008, "Tukey's test as in the TAC 2008 paper"),
-}
-
-
 def _tukey_kramer(means: Floats, variances: Floats, df: float) -> Comparison:
     """`variances` are those of the differences between the means."""
     first, second = np.triu_indices(len(means), 1)
     differences = means[first] - means[second]
     q = ratio(np.abs(differences), np.sqrt(variances[first, second] / 2))
     p = q if np.isnan(q).all() else studentized_range.survival(q, len(means), df)
-    return _from_pairs(means, _sign(differences, noise(means)), p)
+    return from_pairs(means, sign(differences, noise(means)), p)
 
 
-def _sign(values: Floats, tolerance: float) -> Floats:
+def sign(values: Floats, tolerance: float) -> Floats:
     return np.where(np.abs(values) > tolerance, np.sign(values), 0)
 
 
-def _from_pairs(means: Floats, lead: Floats, p: Floats) -> Comparison:
+def from_pairs(means: Floats, lead: Floats, p: Floats) -> Comparison:
     first, second = np.triu_indices(len(means), 1)
     leads, chances = np.zeros((len(means),) * 2), np.full((len(means),) * 2, np.nan)
     leads[first, second], leads[second, first] = lead, -lead

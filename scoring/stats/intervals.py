@@ -1,20 +1,25 @@
-"""Bootstrap intervals over topics for each peer's mean and rank."""
+"""95% intervals for each peer's mean and rank."""
 
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
-from scoring.stats import anova
 from scoring.stats.arrays import (
+    ALPHA,
     SEED,
     Floats,
     batches,
     mean,
+    noise,
     percentile_interval,
+    ratio,
     resample,
     standings,
     weighted_means,
 )
+from scoring.stats.correlation import deviations
+from scoring.stats.jackknife import Spread
 
 DRAWS = 1999
 
@@ -26,23 +31,59 @@ class Intervals(NamedTuple):
     worst_rank: Floats
 
 
-def mean_intervals(scores: Floats, blocked: bool = False, draws: int = DRAWS) -> Intervals:
+def student(means: Floats, spread: Spread, scores: Floats) -> tuple[Floats, Floats]:
+    """Student's interval, mended for scores that are far from normal.
+
+    It is stretched towards the longer tail, as Wilson's is for a share. It also reaches as far as
+    the next point of the scale could move the mean, had no topic happened to show that point.
+    """
+    topics = (~np.isnan(scores)).sum(1)
+    reach = scipy.special.stdtrit(spread.df, 1 - ALPHA / 2) * np.sqrt(spread.variance)
+    leans = scipy.special.ndtri(ALPHA / 2) ** 2 * _skews(scores) / (2 * topics)
+    gaps = np.diff(np.unique(scores[~np.isnan(scores)]))
+    step = min(gaps[gaps > noise(scores)], default=np.nan)
+    unseen = step * (1 - (ALPHA / 2) ** (1 / topics))
+    below, above = (
+        np.maximum(lean + np.hypot(lean, reach), unseen)
+        for lean in ((-leans).max(0, initial=0), leans.max(0, initial=0))
+    )
+    return means - below, means + above
+
+
+def _skews(scores: Floats) -> Floats:
+    """Each peer's third moment over its second; and the same if it were as skewed as all peers
+    together, since the sample that misses the tail is the one that looks even."""
+    centred = deviations(scores) + 0 * scores
+    deviation = np.sqrt(mean(centred**2))
+    cubes = ratio(centred, deviation[:, None]) ** 3
+    overall = ratio(np.nansum(centred**3), np.nansum(0 * centred + deviation[:, None] ** 3))
+    return np.nan_to_num([mean(cubes) * deviation, overall * deviation])
+
+
+def plain_spread(scores: Floats) -> Spread:
+    """Of each row's plain mean."""
+    topics = (~np.isnan(scores)).sum(1)
+    df = np.where(topics > 1, topics - 1, np.nan)
+    return Spread(mean((scores - mean(scores)[:, None]) ** 2) / df, df)
+
+
+def rank_bounds(verdicts: Floats) -> tuple[Floats, Floats]:
+    """A peer is behind those that beat it and ahead of those that it beats; the rest is open."""
+    return 1.0 + (verdicts < 0).sum(1), float(len(verdicts)) - (verdicts > 0).sum(1)
+
+
+def bootstrap(scores: Floats, draws: int = DRAWS) -> Intervals:
     """Every peer gets the same draw of topics, so a hard topic moves no rank.
 
-    With `blocked` the means are least-squares means, the topic effects being taken as known.
     A peer with one topic gets no interval: all its draws are alike, which shows no certainty.
     """
     random, topics = np.random.default_rng(SEED), scores.shape[1]
-    centres = anova.blocked(scores).means if blocked else mean(scores)
-    effects = mean(scores - centres[:, None], axis=0) if blocked else np.zeros(topics)
     means = np.empty((draws, len(scores)))
     for batch in batches(draws, topics):
-        weights = resample(topics, batch.stop - batch.start, random)
-        means[batch] = weighted_means(scores - effects, weights)
-        means[batch] += weighted_means(effects[None], weights)
+        means[batch] = weighted_means(scores, resample(topics, batch.stop - batch.start, random))
     low, high = percentile_interval(means)
     # A draw that misses all of a peer's topics must not promote those below it.
-    ranks = standings(np.where(np.isnan(means), centres, means))
+    ranks = standings(np.where(np.isnan(means), mean(scores), means))
     best, worst = percentile_interval(np.where(np.isnan(means), np.nan, ranks))
     enough = (~np.isnan(scores)).sum(1) > 1
     bounds = (low, high, np.floor(best), np.ceil(worst))

@@ -74,6 +74,22 @@ def pooled_interval(metric: Floats, manual: Floats, draws: int = DRAWS) -> tuple
     return float(low), float(high)
 
 
+def within_peers(metric: Floats, manual: Floats, draws: int = DRAWS) -> tuple[float, float, float]:
+    """Pearson's r over all summaries with the peer held constant, and its interval over topics."""
+    judged, topics = ~np.isnan(metric), metric.shape[1]
+    x, y = deviations(metric), deviations(manual)
+    weights = np.vstack([np.ones(topics), resample(topics, draws, np.random.default_rng(SEED))])
+    count, sx, sy = weights @ np.array([judged, x, y]).mT
+    xy, xx, yy = (
+        weights @ (a * b).sum(0) - np.nansum(ratio(sa * sb, count), axis=1)
+        for a, sa, b, sb in ((x, sx, y, sy), (x, sx, x, sx), (y, sy, y, sy))
+    )
+    varied = (xx > NOISE * xx[0]) & (yy > NOISE * yy[0])
+    found = ratio(xy, np.sqrt(np.where(varied, xx * yy, 0))).clip(-1, 1)
+    low, high = percentile_interval(found[1:])
+    return float(found[0]), float(low), float(high)
+
+
 def permutation_test(
     first: Floats,
     second: Floats,

@@ -1,7 +1,7 @@
 """Tests on the differences between two peers, topic by topic. Each row is one pair."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ def paired_t(first: Floats, second: Floats) -> TTest:
 def wilcoxon(first: Floats, second: Floats) -> SignedRank:
     """The two-sided signed-rank test. Topics with equal scores are dropped.
 
-    It is exact up to 25 pairs without ties, and otherwise normal with the correction for ties.
+    It is exact up to 25 pairs, ties or not, and beyond that normal with the correction for ties.
     """
     differences, tolerance = first - second, max(noise(first), noise(second))
     sizes = np.abs(differences)
@@ -50,21 +50,25 @@ def wilcoxon(first: Floats, second: Floats) -> SignedRank:
     pairs = np.count_nonzero(ranks, axis=-1)
 
     p = 2 * scipy.special.ndtr(-ratio(np.abs(lead), np.sqrt(np.square(ranks).sum(-1))))
-    exact = (pairs <= EXACT_PAIRS) & ~(end > start).any(-1)
-    smaller_sum = ((ranks.sum(-1) - np.abs(lead)) / 2).astype(int)
-    p[exact] = np.minimum(1, 2 * _rank_sum_distribution()[pairs[exact], smaller_sum[exact]])
+    if (exact := pairs <= EXACT_PAIRS).any():
+        doubled = np.sort(start + end, axis=-1)[exact, -EXACT_PAIRS:]
+        patterns, pattern = np.unique(doubled, axis=0, return_inverse=True)
+        below = np.array([_rank_sum_distribution(tuple(each)) for each in patterns.tolist()])
+        smaller_sum = (ranks.sum(-1) - np.abs(lead))[exact].astype(int)
+        p[exact] = np.minimum(1, 2 * below[pattern, smaller_sum])
     p[np.isnan(differences).all(-1)] = np.nan
     return SignedRank(lead, p)
 
 
-@cache
-def _rank_sum_distribution() -> Floats:
-    """P(the ranks with a plus sign add up to at most w), by number of pairs and w."""
-    chance = np.zeros((EXACT_PAIRS + 1, EXACT_PAIRS * (EXACT_PAIRS + 1) // 2 + 1))
-    chance[0, 0] = 1
-    for rank in range(1, EXACT_PAIRS + 1):
-        chance[rank] = (chance[rank - 1] + np.roll(chance[rank - 1], rank)) / 2
-    return chance.cumsum(1)
+@lru_cache(maxsize=1024)
+def _rank_sum_distribution(doubled_ranks: tuple[int, ...]) -> Floats:
+    """P(those with a plus sign add up to at most w), by w. Doubling makes midranks whole."""
+    chance = np.zeros(EXACT_PAIRS * (EXACT_PAIRS + 1) // 2 + 1)
+    chance[0] = 1
+    for rank in filter(None, doubled_ranks):
+        chance[rank:] += chance[:-rank]
+        chance /= 2
+    return chance.cumsum()
 
 
 def holm(p: Floats) -> Floats:

@@ -30,6 +30,11 @@ def blocked(variance: float, peers: int) -> Design:
     return Design(variance, peers, lambda topics: (peers - 1) * (topics - 1))
 
 
+def paired(variance: float, peers: int) -> Design:
+    """Each pair has a variance of its own, and so the degrees of freedom of two peers."""
+    return Design(variance, peers, lambda topics: topics - 1)
+
+
 def detectable_difference(design: Design, topics: int) -> float:
     """The true difference of two means that is found, the right way round, with 80% power."""
     df = design.df(topics)

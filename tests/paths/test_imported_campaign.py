@@ -31,7 +31,7 @@ def test_it_is_browsed_edited_and_rescored_in_the_browser(visit, owner, data, mo
 
     def mean_shown(scores):
         own = [value for key, value in scores.items() if key[1:] == (label, peer)]
-        page.goto(f"/c/duc07/results/?metric=pyramid&set={label}")
+        page.goto(f"/c/duc07/results/means/?metric=pyramid&set={label}")
         jobs.run_to_end(campaign)
         row = page.locator("#table-1 tbody tr").filter(has=page.locator(f"a:text-is('{peer}')"))
         expect(row.filter(has_text=f"{sum(own) / len(own):.4f}")).to_have_count(1)

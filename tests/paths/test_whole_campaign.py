@@ -178,6 +178,7 @@ def test_a_campaign_runs_from_an_empty_server_to_a_teams_downloaded_scores(open_
         expect(organizer.get_by_role("row", name="Assessor 18 0")).to_contain_text("Finished")
 
         go(organizer, "Results")
+        organizer.get_by_role("link", name="Means, intervals and letters").click()
         organizer.get_by_label("Metric", exact=True).select_option("pyramid")
         click(organizer, "Show")
         for place, score in enumerate(PYRAMID.values(), start=1):

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from assessment.campaigns.access import CampaignEndpoint
 from assessment.results.analyses.cache import Reply, Results
-from assessment.results.analyses.queries import REPORT, Outline, Query
+from assessment.results.analyses.queries import FIRST_PAGE, REPORT, Outline, Query
 from assessment.results.analyses.views import download
 from assessment.results.display.serializers import TableSerializer
 from assessment.results.scorers.overlap import why_no_basic_elements
@@ -74,7 +74,7 @@ class Overview(CampaignEndpoint):
     def get(self, request: Request, slug: str) -> Response:
         """Refreshes stale scores, and lists the metrics and the analyses that apply."""
         results = Results(self.access.campaign)
-        standing = _standing(results, results.tables(Query("means")))
+        standing = _standing(results, results.tables(Query(FIRST_PAGE)))
         outline = results.outline() or Outline()
         found = {
             "metrics": outline.metrics,

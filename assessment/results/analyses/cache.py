@@ -26,6 +26,8 @@ from scoring.errors import InputError
 from scoring.reports import Dataset, Table
 
 SUMMARIES_ON_THE_SPOT = {"quick": 1500, "slow": 150}
+MEMBERS_ON_THE_SPOT = 60
+"""Each assessor is one more unknown in the fit behind a ranking."""
 CELLS_ON_THE_SPOT = {"csv": 50_000, "notation": 50_000, "latex": 20_000, "xlsx": 2000}
 MOST_KEPT = 200
 COLLECTION_TIME = timedelta(minutes=1)
@@ -126,6 +128,8 @@ class Results:
 
     def _small(self, question: Query) -> bool:
         if self.scoring or question.analysis == REPORT:
+            return False
+        if self.campaign.memberships.count() > MEMBERS_ON_THE_SPOT:
             return False
         summaries = self.campaign.cases.count() * self.campaign.peers.count()
         return summaries <= SUMMARIES_ON_THE_SPOT["slow" if question.slow else "quick"]

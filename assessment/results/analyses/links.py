@@ -13,9 +13,10 @@ _FILES = ("csv", "xlsx", "latex", "svg", "pdf", "notation")
 
 
 class Links:
-    def __init__(self, slug: str) -> None:
-        self.slug = slug
+    def __init__(self, slug: str, options: dict[str, list[str]]) -> None:
+        self.slug, self.options = slug, options
         self.duel = reverse("analysis", args=[slug, "head-to-head"])
+        self.means = reverse("analysis", args=[slug, "means"])
         self.summary = reverse("scored-summary", args=[slug])
 
     def __call__(self, table: Table, column: Column, row: Sequence[Any]) -> str:
@@ -29,11 +30,23 @@ class Links:
         return ""
 
     def head_to_head(self, table: Table, **peers: str) -> str:
-        return f"{self.duel}?{urlencode({'metric': table.metrics[0], **_part(table), **peers})}"
+        asked = {"metric": table.metrics[0], **_part(table), **self._kept("where"), **peers}
+        return f"{self.duel}?{urlencode(asked, doseq=True)}"
 
-    def files(self, table: Table, place: int, options: dict[str, list[str]]) -> list[list[str]]:
+    def rankings(self, table: Table) -> list[list[str]]:
+        """Each metric of the table, with the address of its ranking in full."""
+        kept = _part(table) | self._kept("where", "peers", "method")
+        return [
+            [metric, f"{self.means}?{urlencode({'metric': metric, **kept}, doseq=True)}"]
+            for metric in table.metrics
+        ]
+
+    def _kept(self, *names: str) -> dict[str, list[str]]:
+        return {name: self.options[name] for name in names if name in self.options}
+
+    def files(self, table: Table, place: int) -> list[list[str]]:
         """The label and address of each file that the table can be had as."""
-        query = urlencode({**options, "table": place}, doseq=True)
+        query = urlencode({**self.options, "table": place}, doseq=True)
         return [
             [
                 FORMATS[name].label,

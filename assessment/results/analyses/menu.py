@@ -8,7 +8,10 @@ from scoring.reports.catalogue import COVERAGE_TABLES, FACTORS, METRICS, RANKING
 from scoring.reports.options import Options
 
 HEADLINES = {
-    "means": "Who is ahead, and how sure that is. A peer is a run, a baseline or a human.",
+    "overview": "The main metrics, and how sure each ranking is. A peer is a run, a baseline or a "
+    "human.",
+    "means": "One metric's ranking in full. Peers on one bar are not shown to differ.",
+    "breakdown": "The ranking for each kind of topic or each assessor, or of kinds of peer.",
     "side-by-side": "The ranking on each document set. Peers on one bar are not shown to differ.",
     "letters": "Every mean and its letters in one long table, for other programs to read.",
     "pairs": "The verdict on every pair of peers.",
@@ -69,13 +72,14 @@ def sections(outline: Outline) -> list[tuple[str, list[tuple[str, str]]]]:
 
 def fields(question: Query, outline: Outline, tables: list[Table]) -> list[Field]:
     analysis = CATALOGUE[question.analysis]
-    defaults = {"method": Options.method, "peers": Options.peers, **analysis.defaults}
+    defaults = {"method": outline.method, "peers": Options.peers, **analysis.defaults}
     if question.analysis in FIRST_METRIC:
         defaults["metric"] = next((name for table in tables for name in table.metrics), "")
+    defaults["by"] = next(iter(outline.choices.get("by", ())), "")
     made = []
     for name in analysis.options:
         many, choices = takes_many(question.analysis, name), outline.choices.get(name)
-        if name in _BLANKS and len(choices or ()) < 2:
+        if (name in _BLANKS or name == "where") and len(choices or ()) < 2:
             continue
         given = question.options.get(name, [])
         listed = None

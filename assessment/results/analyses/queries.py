@@ -13,18 +13,19 @@ from scoring.errors import InputError
 from scoring.reports import CATALOGUE, FORMATS, OPTIONS, Dataset, Table, run, run_all
 from scoring.reports.exports import html
 from scoring.reports.wording import printable
+from scoring.stats.methods import DEFAULT
 
-REPORT = "report"
+REPORT, FIRST_PAGE = "report", "overview"
 ONE_METRIC = frozenset(
     [
         *("means", "side-by-side", "pairs", "pair-tests", "head-to-head", "ranks-by-topic"),
-        *("power", "scatter", "wilcoxon-matrix", "wins", "anova"),
+        *("breakdown", "power", "scatter", "wilcoxon-matrix", "wins", "anova"),
     ]
 )
 """These give tables for each metric, so they are asked one metric at a time."""
 FIRST_METRIC = ONE_METRIC - {"scatter"}
 """Without a choice these show the first metric. A scatter plot shows the paper's figures."""
-_RESAMPLING = ("judge-metric", "metric-against-metric")
+_RESAMPLING = ("judge-metric", "metric-against-metric", "discriminative-power", "letters")
 _FIGURES = ("svg", "pdf")
 
 
@@ -60,7 +61,7 @@ class Query(msgspec.Struct, frozen=True):
         return (
             self.analysis in _RESAMPLING
             or self.file_format in (*_FIGURES, "html")
-            or self.options.get("method") in (["permutation"], ["wilcoxon"])
+            or self.options.get("method") == ["wilcoxon"]
         )
 
     def file_name(self, campaign: Campaign) -> str:
@@ -72,7 +73,7 @@ class Query(msgspec.Struct, frozen=True):
             return html.report(run_all(data), campaign.name)
         options = self.options
         if self.analysis in FIRST_METRIC:
-            options = {"metric": data.measures[:1], **options}
+            options = {"metric": data.headlines[:1], **options}
         tables = run(self.analysis, data, options)
         if self.file_format:
             return self.file_of(tables)
@@ -98,6 +99,7 @@ class Outline(msgspec.Struct):
     provisional: list[str] = []
     analyses: list[str] = []
     choices: dict[str, dict[str, str]] = {}
+    method: str = DEFAULT
 
     @classmethod
     def of(cls, campaign: Campaign, data: Dataset) -> Self:
@@ -106,4 +108,5 @@ class Outline(msgspec.Struct):
             [metric for metric in data.metrics if metric in data.provisional],
             [name for name, one in CATALOGUE.items() if data.metrics and one.applies(data)],
             {key: option.choices(data) for key, option in OPTIONS.items() if option.choices},
+            data.method,
         )

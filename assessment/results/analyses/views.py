@@ -19,7 +19,7 @@ from assessment.campaigns.views.common import cleaned, organizers_page, show
 from assessment.results.analyses import menu
 from assessment.results.analyses.cache import Reply, Results
 from assessment.results.analyses.links import Links
-from assessment.results.analyses.queries import FIRST_METRIC, Outline, Query
+from assessment.results.analyses.queries import FIRST_METRIC, FIRST_PAGE, Outline, Query
 from assessment.results.display.grid import Grid
 from assessment.results.scorers.overlap import why_no_basic_elements
 from scoring.errors import InputError
@@ -27,18 +27,20 @@ from scoring.reports import CATALOGUE, FORMATS
 
 
 @organizers_page
-def analysis(request: HttpRequest, access: Access, name: str = "means") -> HttpResponse:
+def analysis(request: HttpRequest, access: Access, name: str = FIRST_PAGE) -> HttpResponse:
     campaign, question = access.campaign, Query.read(name, request.GET)
     results = Results(campaign)
     reply = results.tables(question)
     if request.method == "POST":
         return _retry(request, results, reply)
-    outline, tables, links = results.outline() or Outline(), reply.tables(), Links(campaign.slug)
+    outline, tables = results.outline() or Outline(), reply.tables()
+    links = Links(campaign.slug, question.options)
     names = dict(campaign.peers.exclude(name=F("code")).values_list("code", "name"))
     shown = [
         {
             "grid": Grid(table, place, request.GET, links, names=names),
-            "files": links.files(table, place, question.options),
+            "files": links.files(table, place),
+            "rankings": links.rankings(table) if name == FIRST_PAGE else [],
             "duel": links.head_to_head(table) if table.pairs else "",
         }
         for place, table in enumerate(tables, start=1)
@@ -49,7 +51,7 @@ def analysis(request: HttpRequest, access: Access, name: str = "means") -> HttpR
     response = show(
         request,
         access,
-        "results/analysis.html",
+        "results/first_page.html" if name == FIRST_PAGE else "results/analysis.html",
         "results",
         name=name,
         analysis=CATALOGUE[name],
@@ -58,6 +60,7 @@ def analysis(request: HttpRequest, access: Access, name: str = "means") -> HttpR
         one_metric=FIRST_METRIC,
         kept=urlencode({"metric": kept[0]}) if len(kept) == 1 else "",
         fields=menu.fields(question, outline, tables),
+        chosen=bool(question.options),
         outline=outline,
         tables=shown,
         meanings={metric: outline.metrics.get(metric, "") for metric in used},
@@ -85,7 +88,7 @@ def file(request: HttpRequest, access: Access, name: str, file_format: str) -> H
     other = f"{request.path}?{query.urlencode()}"
     if not waiting:
         return redirect(other) if reply.content is None else download(campaign, question, reply)
-    back = reverse("analysis", args=[campaign.slug, name if name in CATALOGUE else "means"])
+    back = reverse("analysis", args=[campaign.slug, name if name in CATALOGUE else FIRST_PAGE])
     response = show(
         request,
         access,

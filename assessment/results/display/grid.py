@@ -94,7 +94,8 @@ class Grid:
                 if at in bars:
                     cells.append(f'<td class="drawn letters">{bars[at].draw(shown)}</td>')
                 else:
-                    cells.append(self._cell(column, row, at, ours))
+                    strong = (index, column.key) in table.strong
+                    cells.append(self._cell(column, row, at, ours, strong))
                 if self.drawn and column.key == "high":
                     cells.append(f'<td class="drawn">{intervals.draw(records[index])}</td>')
             html.append(("<tr class=ours>" if ours else "<tr>") + "".join(cells) + "</tr>")
@@ -125,8 +126,9 @@ class Grid:
         )
         return f'<tr><th scope="row">{escape(pairs.peers[index])}</th>{cells}</tr>'
 
-    def _cell(self, column: Column, row: Sequence[Any], at: int, ours: bool) -> str:
+    def _cell(self, column: Column, row: Sequence[Any], at: int, ours: bool, strong: bool) -> str:
         text = escape(column.show(row[at]))
+        text = f"<strong>{text}</strong>" if strong else text
         if row[at] is not None and (address := self.link(self.table, column, row)):
             text = f'<a href="{escape(address)}">{text}</a>'
         if column.kind == "peer" and (name := escape(self.names.get(row[at], ""))):

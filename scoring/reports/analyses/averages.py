@@ -8,11 +8,12 @@ import numpy as np
 
 from scoring.coverage import MICRO_WEIGHTS
 from scoring.reports.dataset import Dataset, Observations, Part
-from scoring.reports.metrics import direction
 from scoring.reports.options import Options
 from scoring.reports.table import KIND, PEER, Column, Table
 from scoring.reports.wording import GROUP_LABELS, count, listing, scope, titled, uneven_notes
+from scoring.stats.adjustment import Adjustment
 from scoring.stats.arrays import Floats, Integers, ratio, standings
+from scoring.stats.methods import DEFAULT, applied
 
 
 class Averages(NamedTuple):
@@ -42,12 +43,30 @@ def peer_averages(data: Dataset, metric: str, parts: Sequence[Part]) -> Averages
     return Averages(n, macro, None if micro is None else np.where(n > 0, micro, np.nan))
 
 
-def averages(data: Dataset, options: Options, subject: str = "Averages") -> Iterator[Table]:
+def _adjusted(data: Dataset, metric: str, parts: Sequence[Part], plain: Averages) -> Averages:
+    panel, means = data.panel([metric], parts), plain.macro.copy()
+    rows = np.flatnonzero(plain.n)
+    means[rows] = data.direction(metric) * Adjustment(data.judgments(metric, panel)[0]).means
+    return plain._replace(macro=means)
+
+
+def averages(data: Dataset, options: Options, subject: str = "") -> Iterator[Table]:
+    """The paper's tables, which come with a subject, hold plain averages, as does any metric
+    that also has a micro-average. The others follow the method."""
     parts, metrics = options.parts(data), options.metrics(data)
     found = {metric: peer_averages(data, metric, parts) for metric in metrics}
     found = {metric: entry for metric, entry in found.items() if entry.n.any()}
     if not found:
         return
+    plain, notes = [], ["Ranks are among systems, without baselines."]
+    for metric, entry in found.items():
+        systems_only = data.panel([metric], parts, "automatic").scores
+        if subject or entry.micro is not None or applied(options.method, systems_only) != DEFAULT:
+            plain.append(metric)
+            continue
+        found[metric] = _adjusted(data, metric, parts, entry)
+        if not np.allclose(found[metric].macro, entry.macro, equal_nan=True):
+            notes[1:] = ["Means allow for the topics and assessors that each peer had."]
     n = np.max([entry.n for entry in found.values()], axis=0)
     systems = np.array([data.kinds[peer] == "system" for peer in data.peers])
     columns = [PEER, KIND, Column("n", "Observations", "count")]
@@ -61,7 +80,7 @@ def averages(data: Dataset, options: Options, subject: str = "Averages") -> Iter
             columns.append(Column(f"{metric} n", "n", "count", metric))
             cells.append(entry.n)
         for kind, values in kinds.items():
-            ranks = standings(np.where(systems, direction(metric) * values, np.nan))
+            ranks = standings(np.where(systems, data.direction(metric) * values, np.nan))
             columns.append(Column(f"{metric} {kind}", kind.title(), "number", metric))
             columns.append(Column(f"{metric} {kind} rank", "Rank", "count", metric))
             cells += [values, ranks]
@@ -69,19 +88,18 @@ def averages(data: Dataset, options: Options, subject: str = "Averages") -> Iter
                 best = listing(data.peers[row] for row in np.flatnonzero(ranks == 1))
                 firsts.setdefault(best, []).append(metric)
     rows = {row[0]: row for row in zip(*cells, strict=True) if row[2]}
-    notes = ["Ranks are among systems, without baselines."]
     if any(entry.micro is not None for entry in found.values()):
         notes.append("A macro-average counts each summary once, a micro-average each unit.")
     leaders = "; ".join(f"{best} on {listing(names)}" for best, names in firsts.items())
     yield Table(
-        titled(subject, parts),
+        titled(subject or "Averages", parts),
         f"First among the systems: {leaders}." if leaders else "No system has been scored.",
         columns,
         [rows[peer] for peer in data.by_class(rows)],
         int(n.sum()),
         list(found),
         parts,
-        notes + uneven_notes(data.panel([metric], parts) for metric in found),
+        notes + uneven_notes(data.panel([metric], parts) for metric in plain),
     )
 
 
@@ -101,7 +119,7 @@ def ranks_by_topic(data: Dataset, options: Options) -> Iterator[Table]:
         places: dict[tuple[str, Part], tuple[float, int]] = {}
         for part, panel in panels.items():
             if peer in panel.peers:
-                ranks = standings(direction(metric) * panel.scores.T)
+                ranks = standings(data.direction(metric) * panel.scores.T)
                 for item, row in zip(panel.items, ranks, strict=True):
                     rank = row[panel.peers.index(peer)]
                     if not np.isnan(rank) and item.topic in (options.topic or [item.topic]):

@@ -9,7 +9,6 @@ import numpy as np
 from scoring.coverage import QUALITY_RATINGS
 from scoring.reports.analyses.sets import PEERS, SIDES
 from scoring.reports.dataset import Dataset, Panel
-from scoring.reports.metrics import direction
 from scoring.reports.options import Options
 from scoring.reports.table import KIND, METRIC, PEER, Column, N, Table
 from scoring.reports.wording import GROUP_LABELS, count, titled, uneven_notes
@@ -51,7 +50,7 @@ def correlations(data: Dataset, options: Options) -> Iterator[Table]:
         metrics = options.others(data, reference)
         for metric in metrics:
             for side, group in SIDES.items():
-                panel = data.panel([metric, reference], parts, group)
+                panel = data.turned([metric, reference], parts, group)
                 if (peers := len(panel.peers)) < FEWEST_PEERS:
                     continue
                 row: list[Any] = [metric, side, peers]
@@ -81,7 +80,7 @@ def correlation_differences(data: Dataset, options: Options) -> Iterator[Table]:
         n = 0
         metrics = options.candidates(data, reference)
         for pair in combinations(metrics, 2):
-            panels = [data.panel([*pair, reference], parts, group) for group in SIDES.values()]
+            panels = [data.turned([*pair, reference], parts, group) for group in SIDES.values()]
             n = max(n, sum(panel.n for panel in panels))
             rows += [
                 (*pair, side, len(panel.peers), *_difference_tests(panel))
@@ -148,7 +147,9 @@ def correlation_matrix(data: Dataset, options: Options) -> Iterator[Table]:
     panel = data.panel(metrics, parts, options.peers)
     title = titled(f"Correlations among metrics, {GROUP_LABELS[options.peers]}", parts)
     if panel.peers and options.top:
-        ranks = [standings(direction(m) * x) for m, x in zip(metrics, _means(panel), strict=True)]
+        ranks = [
+            standings(data.direction(m) * x) for m, x in zip(metrics, _means(panel), strict=True)
+        ]
         panel = panel.in_order(np.argsort(np.sum(ranks, axis=0), kind="stable")[: options.top])
     means = np.array(_means(panel))
     found = pearson(means[:, None], means[None])

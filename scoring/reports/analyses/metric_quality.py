@@ -13,17 +13,16 @@ from scoring.reports.analyses.correlations import (
     TOO_FEW,
     for_each_coefficient,
 )
-from scoring.reports.analyses.ranking import method_settings
 from scoring.reports.analyses.sets import by_word_limit, contrast, set_means
 from scoring.reports.dataset import Dataset, Panel, Part
-from scoring.reports.metrics import direction
 from scoring.reports.options import Options
+from scoring.reports.rankings import Tested
 from scoring.reports.table import METRIC, Column, Table
 from scoring.reports.wording import GROUP_LABELS, count, listing, titled, uneven_notes
 from scoring.stats import metric_correlation
 from scoring.stats.arrays import ALPHA, SEED, Floats
-from scoring.stats.comparisons import METHODS
 from scoring.stats.correlation import COEFFICIENTS
+from scoring.stats.methods import METHODS
 from scoring.stats.metric_correlation import LEVELS, bootstrap_interval, correlate, permutation_test
 
 LEVEL = Column("level", "Level", "text")
@@ -84,7 +83,7 @@ def metric_against_metric(data: Dataset, options: Options) -> Iterator[Table]:
         metrics = list(_usable_panels(data, options, reference, part))
         rows, panels = [], []
         for other in metrics[1:]:
-            panel = data.panel([metrics[0], other, reference], [part], options.peers)
+            panel = data.turned([metrics[0], other, reference], [part], options.peers)
             if len(panel.peers) < FEWEST_PEERS:
                 continue
             panels.append(panel)
@@ -124,18 +123,19 @@ def discriminative_power(data: Dataset, options: Options) -> Iterator[Table]:
         Column("metric-only", "Metric only", "count", found_by),
         Column("opposite", "Opposite verdicts", "count"),
     ]
-    reference, method = options.references(data)[0], METHODS[options.method]
+    reference = options.references(data)[0]
     metrics = options.candidates(data, reference)
     for part in options.parts(data):
         rows: list[tuple[Any, ...]] = []
+        settings: dict[str, object] = {}
+        tests: dict[str, None] = {}
         panels = {metric: data.panel([metric, reference], [part]) for metric in metrics}
         panels = {metric: panel for metric, panel in panels.items() if len(panel.peers) > 1}
         for metric, panel in panels.items():
             first, second = pairs = np.triu_indices(len(panel.peers), 1)
-            ours, theirs = (
-                method.compare(direction(name) * layer).verdicts[pairs]
-                for name, layer in zip((metric, reference), panel.layers, strict=True)
-            )
+            tested = [Tested(data, name, panel, options.method) for name in (metric, reference)]
+            ours, theirs = (each.comparison.verdicts[pairs] for each in tested)
+            settings, tests[METHODS[tested[0].method].label] = tested[0].settings, None
             human = np.array([data.kinds[peer] == "human" for peer in panel.peers])
             classes = {"all peers": first >= 0}
             if human.any():
@@ -154,9 +154,9 @@ def discriminative_power(data: Dataset, options: Options) -> Iterator[Table]:
             max((panel.n for panel in panels.values()), default=0),
             [reference, *panels],
             [part],
-            [f"Verdicts are by {method.label} at the 5% level."] * bool(rows)
+            [f"Verdicts are by {listing(tests)} at the 5% level."] * bool(rows)
             + uneven_notes(panels.values()),
-            method_settings(options.method),
+            settings,
         )
 
 
@@ -176,7 +176,7 @@ def telling_sets_apart(data: Dataset, options: Options) -> Iterator[Table]:
                 gap, test, _ = contrast(*(set_means(data, metric, p, options.peers) for p in pair))
                 if np.isnan(test.p):
                     continue
-                verdicts[metric] = direction(metric) * np.sign(gap) * (test.p < ALPHA)
+                verdicts[metric] = data.direction(metric) * np.sign(gap) * (test.p < ALPHA)
                 held = metric != reference and reference in verdicts
                 same = verdicts[metric] == verdicts[reference] if held else None
                 sets = f"{pair[0].set} and {pair[1].set}"
@@ -198,7 +198,7 @@ def _usable_panels(data: Dataset, options: Options, reference: str, part: Part) 
     """For each metric that can be correlated with the reference, closest first."""
     found = []
     for metric in options.candidates(data, reference):
-        panel = data.panel([metric, reference], [part], options.peers)
+        panel = data.turned([metric, reference], [part], options.peers)
         r = correlate(panel.layers[0], panel.layers[1], "system", "pearson")
         if len(panel.peers) >= FEWEST_PEERS and not np.isnan(r):
             found.append((r, metric, panel))

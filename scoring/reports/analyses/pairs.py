@@ -7,15 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from scoring.reports.analyses.ranking import method_settings, rankings
-from scoring.reports.dataset import Dataset, Panel
-from scoring.reports.metrics import COVERAGE, direction
+from scoring.reports.dataset import Dataset, Panel, Part
+from scoring.reports.metrics import COVERAGE
 from scoring.reports.options import Options
+from scoring.reports.rankings import Ranking, rankings, whose_verdicts
 from scoring.reports.table import KIND, PEER, Column, Pairs, Table
 from scoring.reports.wording import count, listing, number, p_clause, titled, uneven_notes
-from scoring.stats import intervals, paired
-from scoring.stats.arrays import ALPHA, SEED, Floats, mean, noise
+from scoring.stats import intervals
+from scoring.stats.adjustment import Adjustment
+from scoring.stats.arrays import ALPHA, SEED, Floats, noise, standings
 from scoring.stats.comparisons import Comparison, common_topics, signed_rank
+from scoring.stats.jackknife import Spread
+from scoring.stats.methods import DEFAULT, METHODS
 
 UNCORRECTED = (
     "Each pair is tested alone on its common topics, so about one equal pair in twenty will "
@@ -37,7 +40,7 @@ def matrix(data: Dataset, options: Options) -> Iterator[Table]:
             metrics=[ranking.metric],
             parts=[ranking.part],
             notes=[NOTATION, *ranking.notes()],
-            settings=method_settings(options.method),
+            settings=ranking.tested.settings,
         )
 
 
@@ -50,8 +53,9 @@ def pair_tests(data: Dataset, options: Options) -> Iterator[Table]:
     for ranking in rankings(data, options):
         peers, means, p = ranking.panel.peers, ranking.means, ranking.comparison.p
         shared = common_topics(ranking.panel.scores)
+        differ = np.where(np.isnan(p) & (ranking.method == DEFAULT), np.nan, p < ALPHA)
         rows = [
-            (peers[a], peers[b], shared[a, b], means[a] - means[b], p[a, b], p[a, b] < ALPHA)
+            (peers[a], peers[b], shared[a, b], means[a] - means[b], p[a, b], differ[a, b])
             for a, b in zip(*np.triu_indices(len(peers), 1), strict=True)
             if options.peer in ("", peers[a], peers[b])
         ]
@@ -64,14 +68,14 @@ def pair_tests(data: Dataset, options: Options) -> Iterator[Table]:
             [ranking.metric],
             [ranking.part],
             ["Each p allows for testing all the pairs.", *ranking.notes()],
-            method_settings(options.method),
+            ranking.tested.settings,
         )
 
 
 def wilcoxon_matrix(data: Dataset, options: Options) -> Iterator[Table]:
     for metric, part, panel in options.panels(data, COVERAGE):
         panel = panel.in_order(np.array([panel.peers.index(p) for p in data.by_class(panel.peers)]))
-        found = signed_rank(direction(metric) * panel.scores)
+        found = signed_rank(data.direction(metric) * panel.scores)
         tested = int(np.count_nonzero(~np.isnan(found.p))) // 2
         yield _heat_map(
             _pairs(panel, found),
@@ -99,7 +103,7 @@ def wins(data: Dataset, options: Options) -> Iterator[Table]:
         _, parts, panels = zip(*run, strict=True)
         totals: dict[str, Floats] = defaultdict(lambda: np.zeros(4))
         for panel in panels:
-            found = signed_rank(direction(metric) * panel.scores)
+            found = signed_rank(data.direction(metric) * panel.scores)
             systems = np.array([data.kinds[peer] == "system" for peer in panel.peers])
             for peer, won, clear in zip(
                 panel.peers, found.lead > 0, found.verdicts > 0, strict=True
@@ -126,8 +130,8 @@ def wins(data: Dataset, options: Options) -> Iterator[Table]:
 def head_to_head(data: Dataset, options: Options) -> Iterator[Table]:
     """Without a choice of peers, the best one against the best of the rest."""
     for metric, part, panel in options.panels(data):
-        sign = direction(metric)
-        best = [panel.peers[row] for row in np.argsort(-sign * mean(panel.scores), kind="stable")]
+        means = Adjustment(data.judgments(metric, panel)[0]).means
+        best = [panel.peers[row] for row in np.argsort(standings(means), kind="stable")]
         unchosen = (name for name in best if name not in (options.peer, options.rival))
         peer, rival = options.peer or next(unchosen, ""), options.rival or next(unchosen, "")
         obstacle = _obstacle(panel, peer, rival, metric)
@@ -141,7 +145,7 @@ def head_to_head(data: Dataset, options: Options) -> Iterator[Table]:
         left_out = count((judged == 1).sum(), "topic")
         yield Table(
             titled(subject, [part]),
-            _duel_sentence(peer, rival, sign * first, sign * second),
+            _duel_sentence(data, metric, part, _shared(panel, peer, rival)),
             [
                 *(Column("topic", "Topic", "topic"), Column("peer", peer), Column("rival", rival)),
                 Column("difference", "Difference"),
@@ -152,7 +156,7 @@ def head_to_head(data: Dataset, options: Options) -> Iterator[Table]:
             [part],
             [f"They were judged on different topics: the test leaves out {left_out}."]
             * bool((judged == 1).any()),
-            {"peer": peer, "rival": rival, "draws": intervals.DRAWS, "seed": SEED},
+            {"peer": peer, "rival": rival, "alpha": ALPHA, "seed": SEED},
         )
 
 
@@ -163,23 +167,41 @@ def _obstacle(panel: Panel, peer: str, rival: str, metric: str) -> str:
     return f"There is no {metric} here for {listing(missing)}." if missing else ""
 
 
-def _duel_sentence(peer: str, rival: str, first: Floats, second: Floats) -> str:
-    leads = (first - second)[~np.isnan(first - second)]
-    if not len(leads):
+def _shared(panel: Panel, peer: str, rival: str) -> Panel:
+    """The two peers on their common topics."""
+    both = panel.scores[[panel.peers.index(peer), panel.peers.index(rival)]]
+    common = np.flatnonzero(~np.isnan(both).any(0))
+    return Panel([peer, rival], [panel.items[at] for at in common], [both[:, common]])
+
+
+def _duel_sentence(data: Dataset, metric: str, part: Part, both: Panel) -> str:
+    peer, rival = both.peers
+    if not both.items:
         return f"{peer} and {rival} have no topic in common, so they cannot be compared."
-    won, lost = (leads > noise(first)).sum(), (leads < -noise(first)).sum()
-    common = count(len(leads), "common topic")
+    leads = data.direction(metric) * (both.scores[:1] - both.scores[1:])
+    won, lost = (leads > noise(both.scores)).sum(), (leads < -noise(both.scores)).sum()
+    common = count(len(both.items), "common topic")
     if not won + lost:
         return f"{peer} and {rival} have the same scores on their {common}."
-    p = paired.wilcoxon(first[None], second[None]).p[0]
-    low, high, *_ = intervals.mean_intervals(leads[None])
-    interval = f" (95% interval {number(low[0])} to {number(high[0])})" * (len(leads) > 1)
-    return (
-        f"Of {common}, {peer} wins {won} and {rival} wins {lost}; {peer}'s mean lead is "
-        f"{number(leads.mean())}{interval}, and the difference is "
-        f"{'' if p < ALPHA else 'not '}significant by Wilcoxon's test of this pair alone "
-        f"({p_clause(p)})."
+    ranking = Ranking(data, metric, part, both, DEFAULT)
+    study, (means, _, p) = ranking.tested.study, ranking.tested.comparison
+    variance, df = study.difference_spread()
+    lead = means[:1] - means[1:]
+    (low,), (high,) = intervals.student(lead, Spread(variance[0, 1:], df[0, 1:]), leads)
+    interval = "" if np.isnan(low) else f" (95% interval {number(low)} to {number(high)})"
+    adjusted = ", allowing for their assessors' leniency," * (study.adjustment.unknowns > 2)
+    verdict = (
+        "cannot be told from that of their assessors" if both.items[1:] else "cannot be tested"
     )
+    if not np.isnan(p[0, 1]):
+        verdict = (
+            f"is {'' if p[0, 1] < ALPHA else 'not '}significant by {METHODS[DEFAULT].label} of "
+            f"this pair alone ({p_clause(p[0, 1])})"
+        )
+    return (
+        f"Of {common}, {peer} wins {won} and {rival} wins {lost}; {peer}'s mean lead{adjusted} is "
+        f"{number(lead[0])}{interval}, and the difference {verdict}. {whose_verdicts([ranking])}"
+    ).strip()
 
 
 def _pairs(panel: Panel, found: Comparison) -> Pairs:

@@ -9,8 +9,12 @@ from scoring.reports.options import Options
 from scoring.reports.table import Column, Table
 from scoring.reports.wording import count, number, titled
 from scoring.stats import anova, power
+from scoring.stats.adjustment import SAMPLE_OF_ASSESSORS
 from scoring.stats.arrays import ALPHA
+from scoring.stats.methods import DEFAULT, METHODS, applied
 
+TUKEY, BLOCKED, PAIRED = "All pairs, Tukey", "All pairs, topics as blocks", "All pairs, paired"
+TESTS = {TUKEY: "Tukey's test", BLOCKED: METHODS["blocked"].label, PAIRED: "a paired test"}
 COLUMNS = [
     Column("test", "Test", "text"),
     Column("topics", "Topics", "count"),
@@ -34,14 +38,21 @@ def detectable(data: Dataset, options: Options) -> Iterator[Table]:
             + ([power.topics_needed(design, wanted)] if wanted else [])
             for test, design in designs.items()
         ]
+        systems = panel.scores[[data.kinds[peer] != "human" for peer in panel.peers]]
+        method = applied(options.method, systems)
+        test = PAIRED if METHODS[method].paired else BLOCKED if method == "blocked" else TUKEY
+        own = next((row for row in rows if row[0] == test), rows[0])
         sentence = (
-            f"With {topics} topics and {len(panel.peers)} peers, Tukey's test finds a true "
-            f"difference of {number(rows[0][2])} in {metric} four times in five"
+            f"With {topics} topics and {len(panel.peers)} peers, {TESTS[own[0]]} finds a true "
+            f"difference of {number(own[2])} in {metric} four times in five"
         )
         if wanted:
-            needed = count(rows[0][3], "topic") if rows[0][3] else "over a million topics"
+            needed = count(own[3], "topic") if own[3] else "over a million topics"
             sentence += f"; a difference of {wanted:g} needs {needed}"
         notes = [f"Peers were judged on different topics; this holds for those with {topics}."]
+        notes *= panel.uneven
+        if method == DEFAULT and len(data.judgments(metric, panel)[1]) >= SAMPLE_OF_ASSESSORS:
+            notes.append("Where the assessors' tastes differ, it takes more assessors too.")
         yield Table(
             title,
             f"{sentence}.",
@@ -50,7 +61,7 @@ def detectable(data: Dataset, options: Options) -> Iterator[Table]:
             panel.n,
             [metric],
             [part],
-            notes * panel.uneven,
+            notes,
             {"alpha": ALPHA, "power": power.POWER},
         )
 
@@ -60,8 +71,9 @@ def _designs(panel: Panel) -> dict[str, power.Design]:
     plain = anova.one_way_by_row(panel.scores).residual_mean_square
     blocked = anova.blocked(panel.scores).effect.residual_mean_square
     designs = {
-        "All pairs, Tukey": power.one_way(plain, peers),
-        "All pairs, topics as blocks": power.blocked(blocked, peers),
+        TUKEY: power.one_way(plain, peers),
+        BLOCKED: power.blocked(blocked, peers),
         "One pair chosen beforehand, paired t-test": power.blocked(blocked, 2),
+        PAIRED: power.paired(blocked, peers),
     }
     return {test: design for test, design in designs.items() if design.variance > 0 and peers > 1}

@@ -65,7 +65,8 @@ def _grid(table: Table) -> Iterator[str]:
     yield "<tr>" + "".join(map("<th{}>{}".format, classes, labels))
     yield "<th>Mean and interval" * bool(bars) + "<tbody>"
     for index, row in enumerate(rows):
-        yield "<tr>" + "".join(map("<td{}>{}".format, classes, map(escape, row)))
+        cells = table.emphasized(index, list(map(escape, row)), "<b>%s</b>")
+        yield "<tr>" + "".join(map("<td{}>{}".format, classes, cells))
         yield bars[index] if bars else ""
     yield "</table>"
 

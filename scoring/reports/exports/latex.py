@@ -5,7 +5,7 @@ A table that would not fit gets smaller type, and then goes on in further parts.
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import count, groupby, repeat
 
 from scoring.reports.exports.latex_text import UNICODE, escape, flowing, width
 from scoring.reports.table import Table
@@ -19,6 +19,7 @@ CAPTION_LINE = 14.5
 TYPE_SIZES = {9: 9.26, 8: 8.51, 7: 7.98}
 """Each with its em: small type is cut wider."""
 TYPEWRITER_EMS = 0.525
+BOLD_WIDTH = 1.15
 FLOATS_WAITING = 12
 """LaTeX stops when too many wait for a page."""
 
@@ -64,6 +65,9 @@ class _Layout:
         self._wrapped: dict[tuple[str, float], Lines] = {}
         self.rows = [[self._wrap(cell, WIDEST_CELL) for cell in row] for row in rows]
         self.widths = [self._widest(cells) for cells in zip(*self.rows, strict=True)]
+        self.emphasized, bold = table.emphasized, {key for _, key in table.strong}
+        for at, column in enumerate(self.columns):
+            self.widths[at] *= BOLD_WIDTH if column.key in bold else 1
         self.header = [self._heading(c.label, [at]) for at, c in enumerate(self.columns)]
         self.blocks = list(self._blocks())
         self.groups = [list(self._groups(block)) for block in self.blocks]
@@ -144,7 +148,10 @@ class _Layout:
         sides = ["r" if column.numeric else "l" for column in self.columns]
         font = rf"\fontsize{{{self.size}}}{{{self.size + 2}}}\selectfont"
         font += r"\ttfamily" * self.matrix + rf"\setlength{{\tabcolsep}}{{{self.gap}pt}}"
+        numbers = count()
         for page in self.pages:
+            cells = (list(map(_cell, row, sides, repeat("t"))) for row in page)
+            rows = [self.emphasized(next(numbers), row, r"\textbf{%s}") for row in cells]
             for block, groups in zip(self.blocks, self.groups, strict=True):
                 spans = (rf"\multicolumn{{{n}}}{{c}}{{{_cell(it, 'c', 'b')}}}" for it, n in groups)
                 yield [
@@ -154,7 +161,7 @@ class _Layout:
                     *([_row(spans)] if any(lines for lines, _ in groups) else []),
                     _row(_cell(self.header[at], sides[at], "b") for at in block),
                     r"\hline",
-                    *(_row(_cell(row[at], sides[at], "t") for at in block) for row in page),
+                    *(_row(row[at] for at in block) for row in rows),
                     r"\hline",
                     r"\end{tabular}}",
                 ]

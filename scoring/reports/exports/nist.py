@@ -8,7 +8,7 @@ from scoring.reports.analyses.sets import by_word_limit
 from scoring.reports.dataset import Dataset, Part
 from scoring.reports.metrics import RESPONSIVENESS
 from scoring.stats.arrays import mean
-from scoring.stats.intervals import mean_intervals
+from scoring.stats.intervals import bootstrap
 
 Annotators = Mapping[tuple[str, str, int | None, str], str]
 """Who matched each summary, by topic, set, word limit and peer."""
@@ -86,7 +86,7 @@ def _interval_lines(data: Dataset, metric: str, parts: Sequence[Part]) -> Iterat
     panel = data.panel([metric], parts)
     if not panel.peers:
         return
-    means, bounds = mean(panel.scores), mean_intervals(panel.scores)
+    means, bounds = mean(panel.scores), bootstrap(panel.scores)
     for row in np.argsort(-means, kind="stable"):
         value, low, high = (_decimals(x[row], 5) for x in (means, bounds.low, bounds.high))
         yield [panel.peers[row], value, "(95%-conf.int.", low, "-", f"{high})"]

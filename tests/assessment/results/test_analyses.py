@@ -49,7 +49,7 @@ def test_opening_the_results_scores_the_campaign_behind_a_progress_bar(judged, c
     jobs.run_to_end(judged)
     page = client.get(PAGES).text
     assert "<live-part" not in page
-    assert "Mean pyramid-jk (set A, 100 words)" in page
+    assert "Means and ranks (set A, 100 words)" in page
     assert means(client)[0] == pytest.approx({"1": 7 / 9, "2": 2 / 9, "3": 0})
 
 
@@ -172,11 +172,11 @@ def test_a_failed_analysis_waits_for_a_retry(scored, client, as_if_large, monkey
         client.get(PAGES)
         jobs.run_to_end(scored)
     assert "The analysis failed" in client.get(PAGES).text
-    assert client.get(f"{API}means/").status_code == 400
+    assert client.get(f"{API}overview/").status_code == 400
     assert not jobs.claimable().exists()
     client.post(PAGES)
     jobs.run_to_end(scored)
-    assert "Mean pyramid-jk" in client.get(PAGES).text
+    assert "Means and ranks" in client.get(PAGES).text
 
 
 def test_the_tables_do_not_wait_for_a_slow_scorer(judged, client, monkeypatch):
@@ -186,7 +186,7 @@ def test_the_tables_do_not_wait_for_a_slow_scorer(judged, client, monkeypatch):
         jobs.run_next()
     page = client.get(PAGES).text
     assert "still being computed" in page
-    assert "Mean pyramid-jk" in page
+    assert "Means and ranks" in page
 
 
 def test_without_a_parser_the_page_says_how_to_turn_be_on(scored, client, monkeypatch):
@@ -227,7 +227,7 @@ def test_names_stay_text(scored, client):
 
 def test_a_table_sorts_by_any_column(scored, client):
     def order(sort):
-        page = client.get(PAGES, {"metric": "pyramid", "set": "A", "sort1": sort}).text
+        page = client.get(f"{PAGES}means/", {"metric": "pyramid", "set": "A", "sort1": sort}).text
         return re.findall(r'peer=(\d)"', page)
 
     assert [order(sort) for sort in ("", "mean", "-peer")] == [[*"123"], [*"321"], [*"321"]]

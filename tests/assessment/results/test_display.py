@@ -22,7 +22,7 @@ def ladder(peers):
     return Dataset(
         Score(f"t{topic}", "", None, f"p{peer}", "system", "m", noise.normal(-peer, 0.5))
         for peer in range(peers)
-        for topic in range(5)
+        for topic in range(8)
     )
 
 
@@ -32,7 +32,8 @@ def kept(table):
 
 
 def test_a_kept_table_gives_the_same_files():
-    for analysis, formats in {"means": ("csv", "latex"), "pairs": ("csv", "notation")}.items():
+    wanted = {"means": ("csv", "latex"), "overview": ("latex",), "pairs": ("csv", "notation")}
+    for analysis, formats in wanted.items():
         (table,) = run(analysis, ladder(8))
         for name in formats:
             assert FORMATS[name].write([kept(table)]) == FORMATS[name].write([table])
@@ -47,7 +48,7 @@ def test_a_table_that_is_cut_says_so(monkeypatch):
 
 def test_many_peers_come_in_pages_and_keep_their_letters():
     data = ladder(130)
-    table = kept(run("means", data)[0])
+    table = kept(run("means", data, {"method": "tukey"})[0])
     assert len(table.groups) > 52
     rows = Grid(table, 1, QueryDict("page1=2")).rows()
     letters = re.findall(r'visually-hidden">(.*?)<', rows)

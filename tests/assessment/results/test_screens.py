@@ -27,6 +27,11 @@ def test_an_organizer_goes_from_the_ranking_down_to_a_summary(judged, organizer,
     page = visit(organizer, "/c/bridge/results/")
     expect(page.get_by_role("progressbar", name="Scoring")).to_be_visible()
     jobs.run_to_end(judged)
+    expect(page.locator("#table-1 .answer")).to_contain_text(
+        "There is only one topic", ignore_case=True
+    )
+    check_screen(page)
+    page.locator("#table-1").get_by_role("link", name="pyramid-jk").click()
     page.get_by_label("Metric", exact=True).select_option("pyramid")
     page.get_by_role("button", name="Show").click()
     first = page.locator("#table-1 tbody tr").first

@@ -50,6 +50,34 @@ def test_without_a_format_the_table_is_for_reading(scores, capsys):
     assert "new leads with a mean fluency of 4.5000" in capsys.readouterr().out
 
 
+def test_lower_turns_a_metric_round(scores, capsys):
+    main([scores, "--words", "50", "--lower", "Fluency"])
+    assert "old leads with a mean fluency of 1.5000" in capsys.readouterr().out
+    with pytest.raises(InputError, match="lower cannot be “errors”: there is fluency"):
+        main([scores, "--lower", "errors"])
+
+
+def test_assessors_and_attributes_come_from_columns_or_a_table_of_their_own(tmp_path, capsys):
+    rows = [
+        f"t{topic},{peer},{rater},{2000 + topic // 6},{base + topic % 2}\n"
+        for topic in range(12)
+        for peer, base in (("old", 1), ("new", 4))
+        for rater in ("Ann", "Bo")
+    ]
+    wide, peers = tmp_path / "wide.csv", tmp_path / "peers.csv"
+    wide.write_text("topic,system,rater,topic:Year,fluency\n" + "".join(rows))
+    peers.write_text("peer,peer:size\nold,small\nnew,large\n")
+    main([str(wide), str(peers), "--where", "year=2001", "--format", "csv"])
+    printed = capsys.readouterr()
+    assert printed.out.splitlines()[1:] == [",,fluency,new,6,4.5,A", ",,fluency,old,6,1.5,B"]
+    assert "these 2 assessors" in printed.err
+    main([str(wide), str(peers), "--analysis", "breakdown", "--by", "size"])
+    assert "large leads, significantly ahead of small" in capsys.readouterr().out
+    peers.write_text("peer,peer:size\nold,small\nold,large\n")
+    with pytest.raises(InputError, match="the size of peer old is “large” here, but “small” above"):
+        main([str(wide), str(peers)])
+
+
 def test_html_writes_the_whole_report(scores, tmp_path):
     main([scores, "--format", "html", "--output", str(tmp_path / "report.html")])
     assert "Power on fluency (100 words)" in (tmp_path / "report.html").read_text("utf-8")

@@ -8,7 +8,7 @@ from scoring.errors import InputError
 from scoring.reports import CATALOGUE, FORMATS, Dataset, run, run_all
 from scoring.reports.options import Options
 from scoring.scores import Score
-from scoring.stats.comparisons import METHODS
+from scoring.stats.methods import METHODS
 from tests.scoring.reports import campaigns
 from tests.scoring.reports.campaigns import rows_of
 
@@ -52,6 +52,7 @@ def test_degenerate_scores_get_a_plain_statement(case, method):
                 st.sampled_from(["pyramid", "precision", "peer-units", "excess-bad", "judge"]),
                 st.sampled_from([0, 0.1, 0.3, 7]),
             ),
+            st.sampled_from(["", *"abcdef"]),
         ),
         max_size=40,
     ),
@@ -60,8 +61,8 @@ def test_degenerate_scores_get_a_plain_statement(case, method):
 )
 def test_any_ragged_table_can_be_analysed(summaries, method, peers):
     data = Dataset(
-        Score(topic, *part, *peer, *score)
-        for topic, part, peer, scores in summaries
+        Score(topic, *part, *peer, *score, assessor=assessor)
+        for topic, part, peer, scores, assessor in summaries
         for score in scores.items()
     )
     assert_everything_is_stated_plainly(data, {"method": method, "peers": peers, "top": "3"})

@@ -32,7 +32,7 @@ def test_table_7_of_the_paper_is_reproduced(data):
 
 
 def test_means_carry_what_a_page_needs_to_draw_them():
-    table = only("means", metric="pyramid-jk", set="B")
+    table = only("means", metric="pyramid-jk", set="B", method="tukey")
     rows, expected = table.records(), FRAME[FRAME.set == "B"].groupby("peer").pyramid
     assert {row["peer"]: row["mean"] for row in rows} == pytest.approx(dict(expected.mean()))
     assert [row["rank"] for row in rows] == list(range(1, 15))
@@ -101,11 +101,11 @@ def test_a_good_metric_is_told_from_a_blind_one():
 
 
 def test_discriminative_power_counts_the_verdicts_of_the_two_matrices():
-    table = only("discriminative-power", set="A")
+    table = only("discriminative-power", set="A", method="tukey")
     verdicts = [
         {
             (pair.peer, pair.rival): pair.verdict if pair.verdict in "LU" else ""
-            for row in only("pairs", metric=metric, set="A").pairs.rows()
+            for row in only("pairs", metric=metric, set="A", method="tukey").pairs.rows()
             for pair in row
             if pair.peer < pair.rival
         }
@@ -127,8 +127,24 @@ def test_head_to_head_uses_the_common_topics_and_shows_their_number():
     assert "common topics (3)" in only("means", data, method="permutation").caption
 
 
-def test_the_detectable_difference_needs_the_topics_that_there_are():
-    smallest = only("power", metric="pyramid-jk", set="A").records()[0]["detectable"]
-    table = only("power", metric="pyramid-jk", set="A", difference=str(smallest * 1.001))
-    assert table.records()[0]["needed"] == 14
+@pytest.mark.parametrize(("method", "row"), [("tukey", 0), ("blocked", 1), ("paired", 3)])
+def test_the_detectable_difference_needs_the_topics_that_there_are(method, row):
+    chosen = {"metric": "pyramid-jk", "set": "A", "method": method}
+    smallest = only("power", **chosen).records()[row]["detectable"]
+    table = only("power", **chosen, difference=str(smallest * 1.001))
+    assert table.records()[row]["needed"] == 14
     assert table.sentence.endswith("needs 14 topics.")
+
+
+@pytest.mark.parametrize("metric", ["pyramid", "pyramid-jk"])
+def test_the_default_tells_340_pairs_of_tacs_systems_apart_and_keeps_their_means(data, metric):
+    scores = Dataset(read_scores(File.read(data / "tac2008" / "scores.csv")))
+    pairs = only("pair-tests", scores, metric=metric).records()
+    systems = [row for row in pairs if row["peer"].isdigit() and row["rival"].isdigit()]
+    assert len(systems) == 58 * 57 / 2
+    assert sum(row["differ"] for row in systems) >= 340
+    adjusted, plain = (
+        {row["peer"]: row["mean"] for row in table.records() if row["kind"] != "human"}
+        for table in (only("means", scores, metric=metric, method=m) for m in ("paired", "tukey"))
+    )
+    assert adjusted == pytest.approx(plain, abs=1e-12)

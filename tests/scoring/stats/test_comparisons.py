@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -67,19 +67,26 @@ def test_blocked_tests_only_peers_that_topics_link():
     assert result.means == pytest.approx(np.nanmean(scores, axis=1))
 
 
-@pytest.mark.parametrize(("topics", "digits"), [(8, 9), (25, 9), (29, 9), (12, 0), (48, 0)])
+@pytest.mark.parametrize(("topics", "digits"), [(8, 9), (25, 9), (29, 9), (8, 0), (70, 0)])
 def test_wilcoxon_and_holm_equal_scipy_and_statsmodels(topics, digits):
     scores = seeded.scores(8, topics, gaps=0.1).round(digits)
     expected = []
     for first, second in combinations(scores, 2):
         differences = np.subtract(*common(first, second))
         differences = differences[differences != 0]
-        exact = len(set(abs(differences))) == len(differences) <= 25
-        expected.append(stats.wilcoxon(differences, method="exact" if exact else "approx").pvalue)
+        exact = len(differences) <= 25
+        method = "exact" if exact else "approx"
+        if exact and len(set(abs(differences))) < len(differences):
+            method = stats.PermutationMethod(np.inf)
+        expected.append(stats.wilcoxon(differences, method=method).pvalue)
     pairs = np.triu_indices(8, 1)
     assert comparisons.signed_rank(scores).p[pairs] == pytest.approx(expected)
     adjusted = multipletests(expected, method="holm")[1]
     assert comparisons.wilcoxon(scores).p[pairs] == pytest.approx(adjusted)
+
+
+def test_wilcoxon_is_exact_on_four_topics_that_are_each_one_point_apart():
+    assert comparisons.wilcoxon(np.array([[2.0, 3, 4, 5], [1, 2, 3, 4]])).p[0, 1] == 0.125
 
 
 @given(st.integers(0, 10_000))
@@ -116,6 +123,16 @@ def test_max_t_equals_scipys_distribution_of_the_largest_t():
     assert comparisons.permutation(scores).p[np.triu_indices(4, 1)] == pytest.approx(expected)
 
 
+def test_stepping_down_holds_each_pair_to_those_that_are_no_stronger():
+    scores = seeded.scores(4, 9)
+    differences = np.array([first - second for first, second in combinations(scores, 2)])
+    signs = np.array(list(product((1, -1), repeat=9)))
+    t = abs(stats.ttest_1samp(signs[:, None] * differences, 0, axis=-1)[0])
+    raw = np.array([(t[:, t[0] <= own].max(1) >= own - 1e-9).mean() for own in t[0]])
+    found = comparisons.permutation(scores, step_down=True).p[np.triu_indices(4, 1)]
+    assert found == pytest.approx([raw[t[0] >= own].max() for own in t[0]])
+
+
 def test_the_paired_t_test_equals_scipy():
     scores = seeded.scores(2, 30, gaps=0.2)
     expected = stats.ttest_rel(*common(*scores))
@@ -131,7 +148,7 @@ def false_alarms(method, peers, topics, runs, gaps=0.0, ratings=False):
             scores = (2 + scores + random.normal(size=topics)).round().clip(1, 5)
         scores[1:, 1:][random.random((peers - 1, topics - 1)) < gaps] = np.nan
         options = {"draws": 199} if method == "permutation" else {}
-        alarms += comparisons.METHODS[method].compare(scores, **options).differ.any()
+        alarms += getattr(comparisons, method)(scores, **options).differ.any()
     return alarms / runs
 
 

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 from statsmodels.stats.power import TTestIndPower, TTestPower
 
-from scoring.stats import anova, comparisons, power
-from scoring.stats.intervals import mean_intervals
+from scoring.stats import comparisons, power
+from scoring.stats.intervals import bootstrap, plain_spread, student
 from tests.scoring.stats import seeded
 
 
@@ -21,22 +21,28 @@ def test_intervals_of_means_and_ranks_equal_scipys_bootstrap(gaps):
     low, high = stats.bootstrap(
         [np.arange(40)], means_and_ranks, method="percentile", random_state=1
     ).confidence_interval
-    found = mean_intervals(scores, draws=9999)
+    found = bootstrap(scores, draws=9999)
     assert [*found.low, *found.high] == pytest.approx([*low[:8], *high[:8]], abs=0.03)
     assert abs(np.r_[found.best_rank - low[8:], found.worst_rank - high[8:]]).sum() <= 1
 
 
-def test_blocked_intervals_discount_a_peers_easy_topics():
-    scores = seeded.scores(5, 30, spread=0)
-    scores[:, :10] += 10
-    scores[4, 10:] = np.nan
-    plain, blocked = mean_intervals(scores), mean_intervals(scores, blocked=True)
-    assert plain.worst_rank[4] == 1 < blocked.worst_rank[4]
-    assert blocked.low[4] < anova.blocked(scores).means[4] < blocked.high[4] < plain.low[4]
+def test_without_skew_the_interval_of_a_plain_mean_is_students():
+    half = seeded.scores(3, 8)
+    scores = np.hstack([half, 4 - half])
+    expected = stats.ttest_1samp(scores, 0, axis=1).confidence_interval()
+    assert np.array(student(scores.mean(1), plain_spread(scores), scores)) == pytest.approx(
+        np.array(expected)
+    )
+
+
+def test_a_peer_that_never_scored_gets_the_exact_bound_of_a_share():
+    scores = np.array([[0.0] * 12, [0.0, 1.0] * 6])
+    _, high = student(scores.mean(1), plain_spread(scores), scores)
+    assert high[0] == pytest.approx(stats.binomtest(0, 12).proportion_ci().high)
 
 
 def test_one_topic_gives_no_interval():
-    assert np.isnan(mean_intervals(np.array([[1.0], [2.0]]))).all()
+    assert np.isnan(bootstrap(np.array([[1.0], [2.0]]))).all()
 
 
 @pytest.mark.parametrize(

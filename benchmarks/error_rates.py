@@ -1,0 +1,56 @@
+"""How often each ranking method finds a false difference, and how often its intervals hold.
+
+Run as `python -m benchmarks.error_rates [STUDIES]`. The studies are seeded.
+"""
+
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Read when NumPy loads.
+
+import sys
+
+import numpy as np
+
+from benchmarks.designs import DESIGNS
+from scoring.stats.judgments import Judgments
+from scoring.stats.methods import DEFAULT, METHODS, NIST
+from scoring.stats.study import Study
+
+STUDIES = 2000
+SHARE_FOR_OTHERS = 4
+"""The other methods see one in this many, as they only need to be told apart."""
+
+
+def outcome(method, study, truth):
+    """Whether two equal peers are said to differ, and the shares of intervals that hold.
+
+    A mean without an interval counts as missed. Equal peers may stand in any order, so a rank
+    interval holds if it has room for all their places.
+    """
+    found = METHODS[method].compare(study)
+    low, high, best, worst = METHODS[method].intervals(study, found)
+    truth = np.broadcast_to(truth, found.means.shape)
+    first, last = 1 + (truth[:, None] < truth).sum(1), (truth[:, None] <= truth).sum(1)
+    return (
+        (found.differ & (truth[:, None] == truth)).any(),
+        np.mean((low <= truth) & (truth <= high)),
+        np.mean((best <= first) & (last <= worst)),
+    )
+
+
+def rates(design, methods, studies):
+    random = np.random.default_rng(1)
+    drawn = (Study(Judgments.of(design.draw(random))) for _ in range(studies))
+    return np.mean([[outcome(m, study, design.truth) for m in methods] for study in drawn], axis=0)
+
+
+if __name__ == "__main__":
+    studies = int(sys.argv[1]) if sys.argv[1:] else STUDIES
+    others = [name for name in METHODS if name not in (DEFAULT, NIST)]
+    print(f"| Design | `{DEFAULT}` | Its ranks |", *(f"`{name}` |" for name in others))
+    print("|---|" + "--:|" * (len(others) + 2))
+    for name, design in DESIGNS.items():
+        ((*own, ranks),) = 100 * rates(design, [DEFAULT], studies)
+        rest = 100 * rates(design, others, studies // SHARE_FOR_OTHERS)
+        first, *cells = (f"{false:.1f} / {held:.1f} |" for false, held, *_ in (own, *rest))
+        print(f"| {name} |", first, f"{ranks:.1f} |", *cells, flush=True)

@@ -1,0 +1,220 @@
+"""One metric's peers in order, with their verdicts, and what that comes to in words."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from hashlib import sha256
+
+import numpy as np
+
+from scoring.reports.dataset import Dataset, Panel, Part
+from scoring.reports.options import Options
+from scoring.reports.wording import count, listing, number
+from scoring.stats import intervals, methods
+from scoring.stats.arrays import ALPHA, SEED, Floats, Mask, standings
+from scoring.stats.comparisons import Comparison, common_topics
+from scoring.stats.intervals import Intervals
+from scoring.stats.letters import Group, letter_groups, letters
+from scoring.stats.methods import DEFAULT, METHODS
+from scoring.stats.paired import PERMUTATIONS
+from scoring.stats.study import FEWEST_TOPICS, Study
+
+MOST_PAIRS_KEPT = 4_000_000
+
+
+class Tested:
+    """The tests of a panel's peers on one metric, turned so that higher is better."""
+
+    def __init__(self, data: Dataset, metric: str, panel: Panel, method: str) -> None:
+        judgments, self.assessors = data.judgments(metric, panel)
+        self.study = Study(judgments)
+        systems = [data.kinds[peer] != "human" for peer in panel.peers]
+        self.method = methods.applied(method, panel.scores[systems])
+        key = self.method, sha256(np.array(judgments).tobytes()).digest()
+        self.comparison = data.compared.get(key) or METHODS[self.method].compare(self.study)
+        if (len(data.compared) + 1) * self.comparison.p.size <= MOST_PAIRS_KEPT:
+            data.compared[key] = self.comparison
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """What the signature records."""
+        flips = {DEFAULT: self.study.flips, "permutation": PERMUTATIONS}.get(self.method)
+        return {"alpha": ALPHA, **({"permutations": flips, "seed": SEED} if flips else {})}
+
+
+class Ranking:
+    """One metric in one part, best peer first."""
+
+    def __init__(self, data: Dataset, metric: str, part: Part, panel: Panel, method: str) -> None:
+        self.metric, self.part, self.direction = metric, part, data.direction(metric)
+        self.tested = Tested(data, metric, panel, method)
+        self.method, found = self.tested.method, self.tested.comparison
+        ranked = self.tested.study.comparable if self.method == DEFAULT else True
+        ranks = standings(np.where(ranked, found.means, np.nan))
+        self._order = np.lexsort([standings(found.means), ranks])
+        square = np.ix_(self._order, self._order)
+        self.ranks = ranks[self._order]
+        """NaN for a peer that no topics link with most of the others."""
+        self.panel = panel.in_order(self._order)
+        self.comparison = Comparison(found.means[self._order], found.lead[square], found.p[square])
+        """Of the scores turned so that higher is better."""
+        self.systems = np.array([data.kinds[peer] != "human" for peer in self.panel.peers])
+
+    @property
+    def means(self) -> Floats:
+        return self.direction * self.comparison.means + 0.0
+
+    @cached_property
+    def intervals(self) -> Intervals:
+        found = METHODS[self.method].intervals(self.tested.study, self.tested.comparison)
+        low, high, best, worst = (bound[self._order] for bound in found)
+        return (
+            Intervals(low, high, best, worst)
+            if self.direction > 0
+            else Intervals(-high, -low, best, worst)
+        )
+
+    @property
+    def interval_settings(self) -> dict[str, object]:
+        drawn = METHODS[self.method].spread is None
+        return self.tested.settings | ({"draws": intervals.DRAWS, "seed": SEED} if drawn else {})
+
+    def ranks_among(self, chosen: Mask) -> Floats:
+        return standings(-self.ranks[chosen])
+
+    def lettered(self) -> tuple[list[Group], list[str]]:
+        groups = letter_groups(self.comparison.differ)
+        return groups, letters(groups, len(self.panel.peers))
+
+    def obstacle(self) -> str:
+        """Why nobody can be said to be ahead; empty if someone can."""
+        peers, best = self.panel.peers, f"mean {self.metric} of {number(self.means[0])}"
+        if len(peers) == 1:
+            return f"{peers[0]}, with a {best}, is the only peer, so there is nothing to compare."
+        if len(self.panel.items) == 1:
+            return "There is only one topic, which is too few to tell any peers apart."
+        if (self.ranks == 1).all() and not self.comparison.differ.any():
+            return f"All peers are level, with a {best}."
+        if np.isnan(self.comparison.p).all():
+            if (
+                self.tested.assessors
+                and self.method == DEFAULT
+                and (common_topics(self.panel.scores) > 1).all()
+            ):
+                return "No test is possible: the peers cannot be told from their assessors."
+            return "No test is possible: it needs scores that vary, on topics that peers share."
+        if np.isnan(self.ranks).all():
+            return "The peers fall into groups with no topic in common, which cannot be ranked."
+        return ""
+
+    def sentence(self) -> str:
+        if obstacle := self.obstacle():
+            return obstacle
+        peers, differ = self.panel.peers, self.comparison.differ
+        leaders = [peer for peer, rank in zip(peers, self.ranks, strict=True) if rank == 1]
+        subject = f"Peers {listing(leaders)} lead" if leaders[1:] else f"Peer {leaders[0]} leads"
+        pairs = count(len(peers) * (len(peers) - 1) / 2, "pair")
+        beaten = (self.comparison.verdicts[0] > 0).sum()
+        return (
+            f"{subject} with a mean {self.metric} of {number(self.means[0])}, "
+            f"significantly ahead of {beaten or 'none'} of the others; by "
+            f"{METHODS[self.method].label} at the 5% level, the peers differ in "
+            f"{differ.sum() // 2:,} of {pairs}. {whose_verdicts([self])}"
+        ).strip()
+
+    def notes(self) -> list[str]:
+        peers, topics = self.panel.scores.shape
+        notes = [self._uneven_note()] if self.panel.uneven else []
+        untested = (np.isnan(self.comparison.p).sum() - peers) // 2
+        if self.method == DEFAULT:
+            notes += self._default_notes(untested)
+        elif untested and self.panel.uneven:
+            notes.append(f"{count(untested, 'pair')} could not be tested, and so share a letter.")
+        if self.method == "tac2008":
+            notes.append(
+                "This method is only for reproducing the TAC 2008 paper: in a small campaign it "
+                "finds differences that are not there."
+            )
+        hopeless = peers * (peers - 1) * 0.5**topics >= ALPHA and not self.comparison.differ.any()
+        if self.method == "wilcoxon" and hopeless:
+            notes.append("With so few topics this test can hardly find any difference.")
+        return notes
+
+    @property
+    def _strangers(self) -> int:
+        """How many pairs have no topic in common."""
+        return int((common_topics(self.panel.scores) == 0).sum()) // 2
+
+    def _default_notes(self, untested: int) -> Iterator[str]:
+        study = self.tested.study
+        if study.peers > 1 and 1 < study.topics < FEWEST_TOPICS:
+            yield f"With fewer than {FEWEST_TOPICS} topics any difference could be chance."
+        if study.adjustment.unknowns > study.peers:
+            yield "Peers had different assessors: the means allow for how lenient each one is."
+        if study.sampled:
+            yield "Verdicts and intervals allow for the assessors' tastes as well as the topics."
+        if self._strangers:
+            yield f"No verdict is given on {count(self._strangers, 'pair')} with no common topic."
+        if untested > self._strangers and study.topics > 1:
+            yield (
+                f"No verdict is given on {count(untested - self._strangers, 'pair')} with one "
+                "common topic only, or whose difference cannot be told from their assessors'."
+            )
+        unranked = [
+            p for p, rank in zip(self.panel.peers, self.ranks, strict=True) if np.isnan(rank)
+        ]
+        if 0 < len(unranked) < study.peers:
+            yield f"Not ranked, for want of topics in common with the rest: {listing(unranked)}."
+
+    def _uneven_note(self) -> str:
+        if METHODS[self.method].paired:
+            shared = common_topics(self.panel.scores)[np.triu_indices(len(self.panel.peers), 1)]
+            fewest, most = int(shared.min()), int(shared.max())
+            span = f"{fewest} to {most}" if fewest < most else most
+            effect = f"a pair is tested on its common topics ({span}), "
+            if self.method == DEFAULT:
+                effect += "and the means allow for how hard each topic is."
+            else:
+                effect += "but a mean covers them all."
+        elif self.method == "blocked":
+            effect = "these are least-squares means, which allow for that where topics overlap."
+        else:
+            effect = f"these plain means do not allow for that; the {DEFAULT} method does."
+        return f"Peers were judged on different topics: {effect}"
+
+
+def rankings(data: Dataset, options: Options, usual: Sequence[str] = ()) -> Iterator[Ranking]:
+    for metric, part, panel in options.panels(data, usual):
+        yield Ranking(data, metric, part, panel, options.method)
+
+
+def whose_verdicts(found: Sequence[Ranking]) -> str:
+    """With too few assessors to speak for others: that, and whether each of them agrees."""
+    few = [one for one in found if one.method == DEFAULT and not one.tested.study.sampled]
+    names = list(dict.fromkeys(name for one in few for name in one.tested.assessors))
+    if not names:
+        return ""
+    metrics = dict.fromkeys(one.metric for one in few if one.tested.assessors)
+    scope = f" on {listing(metrics)}" * (len(metrics) < len({one.metric for one in found}))
+    if len(names) == 1:
+        return f"The verdict{scope} is that of one assessor; others might judge otherwise."
+    agreed, seen = Counter[str](), Counter[str]()
+    claims = any(one.comparison.differ.any() for one in few if one.tested.assessors)
+    for tested in (one.tested for one in few):
+        ahead = tested.comparison.verdicts > 0 if claims else tested.comparison.lead > 0
+        for name, lead in zip(tested.assessors, tested.study.leads_by_assessor(), strict=True):
+            agreed[name] += int((lead[ahead] > 0).sum())
+            seen[name] += int((~np.isnan(lead[ahead])).sum())
+    opening = (
+        f"The verdict{scope} is that of these {len(names)} assessors, too few to speak for others"
+    )
+    if not seen.total():
+        return f"{opening}."
+    what = "significant difference" if claims else "pair"
+    if agreed == seen and all(seen[name] for name in names):
+        return f"{opening}; taken alone, each of them agrees on the order in every {what}."
+    tallies = [
+        f"{name} agrees in {agreed[name]} of {seen[name]}" if seen[name] else f"{name} saw none"
+        for name in names
+    ]
+    return f"{opening}; on the order in the {what}s, {listing(tallies, most=len(names))}."

@@ -1,0 +1,92 @@
+"""How much estimates would vary with other topics and other assessors."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.stats.arrays import SEED, Floats, Integers, ratio
+from scoring.stats.judgments import UNKNOWN, Judgments, renumbered
+
+MOST_GROUPS = 100
+"""More topics or assessors are left out several at a time."""
+
+
+class Spread(NamedTuple):
+    variance: Floats
+    df: Floats
+    """NaN where an estimate rests on one topic or one assessor."""
+
+
+class Jackknife:
+    """`without` takes a group for each judgment, and gives the peers' estimates with each group
+    left out. A judgment whose group is UNKNOWN always stays."""
+
+    def __init__(
+        self,
+        judgments: Judgments,
+        without: Callable[[Integers], Floats],
+        assessors: bool,
+        most_groups: int = MOST_GROUPS,
+    ) -> None:
+        peer, topic, assessor, *_ = judgments
+        factors = [topic]
+        if assessors:
+            meetings = np.where(assessor == UNKNOWN, UNKNOWN, topic * judgments.shape[2] + assessor)
+            factors += [assessor, renumbered(meetings)]
+        self._sources = []
+        for codes in factors:
+            groups = _grouped(codes, most_groups)
+            self._sources.append((_covariance(without(groups)), _df(peer, groups)))
+
+    def of_means(self) -> Spread:
+        return _combined([Spread(np.diag(covariance), df) for covariance, df in self._sources])
+
+    def of_differences(self) -> Spread:
+        """Peers by peers."""
+        return _combined(
+            [
+                Spread(difference_variances(covariance), np.minimum(df[:, None], df))
+                for covariance, df in self._sources
+            ]
+        )
+
+
+def difference_variances(covariance: Floats) -> Floats:
+    own = np.diag(covariance)
+    return np.asarray(np.maximum(own[:, None] + own - 2 * covariance, 0))
+
+
+def _grouped(codes: Integers, most: int) -> Integers:
+    if (count := int(codes.max()) + 1) <= most:
+        return codes
+    dealt = np.random.default_rng(SEED).permutation(count) % most
+    return np.where(codes == UNKNOWN, UNKNOWN, dealt[codes])
+
+
+def _covariance(replicates: Floats) -> Floats:
+    deviations = np.nan_to_num(replicates - replicates.mean(0))
+    return np.asarray(deviations.T @ deviations * (1 - 1 / len(replicates)))
+
+
+def _df(peer: Integers, groups: Integers) -> Floats:
+    """One less than each peer's groups; infinite for a peer in none."""
+    met = np.zeros((int(peer.max()) + 1, int(groups.max()) + 2), dtype=bool)
+    met[peer, groups] = True
+    count = met[:, :-1].sum(1)
+    return np.where(met[:, -1] & (count < 2), np.inf, np.where(count > 1, count - 1, np.nan))
+
+
+def _combined(sources: list[Spread]) -> Spread:
+    """Topics and assessors each bring the noise of single judgments, which must count once.
+    The degrees of freedom are Satterthwaite's."""
+    if len(sources) == 1:
+        return sources[0]
+    topics, assessors, both = sources
+    excess = np.maximum(assessors.variance - both.variance, 0)
+    variance = topics.variance + excess
+    # Five assessors often agree by chance. Their term is weighed by the whole variance, so that
+    # such luck does not also buy degrees of freedom.
+    doubt = topics.variance**2 / topics.df + assessors.variance * variance / assessors.df
+    fewest = np.minimum(topics.df, assessors.df)
+    return Spread(variance, np.maximum(np.where(doubt > 0, ratio(variance**2, doubt), 0), fewest))

@@ -1,0 +1,95 @@
+"""The default method: adjusted means, and verdicts that need no assumption about the design."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import scipy
+
+from scoring.stats import anova, comparisons, paired
+from scoring.stats.adjustment import SAMPLE_OF_ASSESSORS, TINY, Adjustment
+from scoring.stats.arrays import Floats, Mask, noise
+from scoring.stats.comparisons import Comparison
+from scoring.stats.jackknife import MOST_GROUPS, Jackknife, Spread, difference_variances
+from scoring.stats.judgments import Judgments
+
+FEWEST_TOPICS = 6
+"""Five topics that all point one way do so by chance one time in sixteen."""
+FEWEST_GROUPS, FEWEST_FLIPS = 30, 999
+WORK = 10**10
+"""About as many multiplications as a second allows. Larger studies resample less."""
+
+
+class Study:
+    def __init__(self, judgments: Judgments) -> None:
+        self.judgments, self.adjustment = judgments, Adjustment(judgments)
+        self.peers, self.topics, self.assessors = judgments.shape
+
+    @cached_property
+    def scores(self) -> Floats:
+        """As judged, peers by topics."""
+        return self.judgments.scores
+
+    @property
+    def sampled(self) -> bool:
+        """Whether there are enough assessors to say what others would find."""
+        return self.assessors >= SAMPLE_OF_ASSESSORS
+
+    @property
+    def flips(self) -> int:
+        each = (self.peers**2 // 2 + 100) * (self.topics + 100)
+        return int(np.clip(WORK // each, FEWEST_FLIPS, paired.PERMUTATIONS))
+
+    @cached_property
+    def comparable(self) -> Mask:
+        """The largest group of peers that shared topics link; nobody if there are two such."""
+        sizes = anova.linked_rows((~np.isnan(self.scores)).astype(float)).sum(1)
+        largest = sizes == sizes.max()
+        return np.asarray(largest & (largest.sum() == sizes.max()))
+
+    def leads_by_assessor(self) -> Iterator[Floats]:
+        """Peers by peers, from one assessor's judgments alone: +1 where the row is ahead, and NaN
+        where they did not judge both."""
+        for assessor in range(self.assessors):
+            own = self.judgments.assessor == assessor
+            means = np.full(self.peers, np.nan)
+            means[np.unique(self.judgments.peer[own])] = Adjustment(self.judgments.where(own)).means
+            yield comparisons.sign(means[:, None] - means, noise(means)) + 0 * (
+                means[:, None] - means
+            )
+
+    def compare(self) -> Comparison:
+        """Two peers differ if they do on their common topics, in the order of their means, and
+        if the doubt about the assessors does not explain it."""
+        means, pairs = self.adjustment.means, np.triu_indices(self.peers, 1)
+        _, direct, p = comparisons.permutation(self.adjustment.scores, self.flips, step_down=True)
+        differences = (means[:, None] - means)[pairs]
+        lead = comparisons.sign(differences, noise(means))
+        p = np.maximum(p[pairs], lead * direct[pairs] <= 0)
+        p[comparisons.common_topics(self.scores)[pairs] < 2] = np.nan
+        if self.sampled or not self.adjustment.balanced:
+            variance, df = self.difference_spread()
+            t = np.abs(differences) / np.sqrt(variance[pairs]).clip(noise(means) or TINY)
+            alone = np.where(np.isnan(p), np.nan, 2 * scipy.special.stdtr(df[pairs], -t))
+            p = np.maximum(p, paired.holm(alone))
+        return comparisons.from_pairs(means, lead, p)
+
+    def mean_spread(self) -> Spread:
+        _, doubt, entangled = self.adjustment.leniency
+        return _with_leniency(self._jackknife.of_means(), np.diag(doubt), np.diag(entangled) > TINY)
+
+    def difference_spread(self) -> Spread:
+        doubt, entangled = map(difference_variances, self.adjustment.leniency[1:])
+        return _with_leniency(self._jackknife.of_differences(), doubt, entangled > TINY)
+
+    @cached_property
+    def _jackknife(self) -> Jackknife:
+        size = self.adjustment.unknowns
+        each = size**2 * (size + self.topics) + 100 * len(self.judgments.value)
+        groups = int(np.clip(WORK // each, FEWEST_GROUPS, MOST_GROUPS))
+        return Jackknife(self.judgments, self.adjustment.means_without, self.sampled, groups)
+
+
+def _with_leniency(spread: Spread, doubt: Floats, entangled: Mask) -> Spread:
+    """The jackknife misses the error of a leniency that rests on one or two judgments."""
+    return Spread(np.maximum(spread.variance, doubt), np.where(entangled, np.nan, spread.df))
