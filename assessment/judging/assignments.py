@@ -36,6 +36,10 @@ def item_of(kind: str, subject: int, *shown: int | None) -> str:
     return ":".join([kind, str(subject), *(str(pk or "") for pk in padded)])
 
 
+def shown_by(item: str) -> list[int]:
+    return [int(pk) for pk in item.split(":")[2:] if pk]
+
+
 def new_assignment(
     kind: str, subject: Topic | Case, *shown: int | None, **fields: Any
 ) -> Assignment:

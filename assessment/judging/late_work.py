@@ -45,7 +45,8 @@ def take(late: LateWork) -> saving.Receipt:
         raise InputError(stale)
     target = _place_for(source, late.person)
     saving.hold(target)
-    target.draft = then if then.entries else None
+    if then.entries and not target.started:
+        target.draft = then
     note = f"Handed in late by {late.person}"[:200]
     edit = saving.Edit(
         target.revision, late.entries, late.finish, late.edition, seconds=late.seconds, note=note

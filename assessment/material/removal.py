@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from assessment.campaigns.locks import lock_campaign, lock_topics
+from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import Case, Document, Peer, Summary, Topic
 from assessment.judging import guard, queue
 from assessment.judging.assignments import erase
 from assessment.judging.models import STARTED, Assignment, Assignments
-from assessment.judging.task import Aspect, showing
+from assessment.judging.task import Aspect, kinds, showing
 from scoring.errors import InputError
 
 Material = Topic | Peer | Summary | Document
@@ -35,7 +35,12 @@ class Removal:
 
 def built_on(summaries: QuerySet[Summary]) -> Assignments:
     """The started work that rests on them without showing them as its own."""
-    return guard.resting_on(Aspect.TEXT, summaries).filter(STARTED).exclude(showing(summaries))
+    making = kinds(lambda task: not task.shared)
+    return (
+        guard.resting_on(Aspect.TEXT, summaries)
+        .filter(STARTED, kind__in=making)
+        .exclude(showing(summaries))
+    )
 
 
 def consequences(thing: Material) -> Removal:
@@ -58,7 +63,8 @@ def consequences(thing: Material) -> Removal:
 @transaction.atomic
 def remove(thing: Material) -> Removal:
     """Delete it or, if it has been worked on, archive it with its assignments."""
-    _lock(thing)
+    campaign = thing.case.campaign if isinstance(thing, Summary) else thing.campaign
+    lock_campaign(campaign)
     removal = consequences(thing)
     if removal.refusal:
         raise InputError(removal.refusal)
@@ -68,7 +74,6 @@ def remove(thing: Material) -> Removal:
     elif removal.archives and not isinstance(thing, Summary):
         archive(thing)
     else:
-        campaign = thing.case.campaign if isinstance(thing, Summary) else thing.campaign
         _touch(thing)
         erase(_work_on(thing))
         thing.delete()
@@ -87,7 +92,7 @@ def archive(thing: Topic | Peer) -> None:
 
 @transaction.atomic
 def bring_back(thing: Topic | Peer) -> None:
-    _lock(thing)
+    lock_campaign(thing.campaign)
     thing.archived = False
     thing.save(update_fields=["archived"])
     work = _work_on(thing).filter(archived_with_material=True, topic__archived=False)
@@ -120,15 +125,6 @@ def _work_on(thing: Topic | Peer | Summary) -> Assignments:
     if isinstance(thing, Topic):
         return Assignment.objects.filter(topic=thing)
     return Assignment.objects.filter(showing(Summary.objects.filter(_summaries_of(thing))))
-
-
-def _lock(thing: Material) -> None:
-    if isinstance(thing, Topic):
-        lock_topics(thing.pk)
-    elif isinstance(thing, Summary):
-        lock_topics(thing.case.document_set.topic_id)
-    else:
-        lock_campaign(thing.campaign)
 
 
 def _touch(thing: Topic | Peer | Summary) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -93,11 +94,9 @@ def _judge_anew(campaign: Campaign, topics: list[int], person: Person) -> None:
     roster, on = staff.Roster(campaign, topics), [t.name for t in tasks_on(campaign) if t.shared]
     work = planned_work().filter(topic__in=topics, kind__in=on, summary__text__gt="")
     imported = work.exclude(item__in=work.filter(batch=None).values("item")).defer("finished")
-    anew = {
-        one.item: another_of(one, assessor=person, slot=one.slot + 1)
-        for one in imported.order_by("slot")
-    }
-    store([one for one in anew.values() if not roster.why_not(person.pk, one)])
+    last = {one.item: one for one in imported.order_by("slot")}.values()
+    free = (one for one in last if not roster.why_not(person.pk, roster.on_item[one.item][0]))
+    store([another_of(one, assessor=person, slot=one.slot + 1) for one in free])
     queue.open_ready(campaign, topic__in=topics)
 
 
@@ -108,9 +107,9 @@ def _topics_in_turn(work: Assignments) -> Iterator[list[int]]:
     )
 
 
-def _why_it_stays(one: Assignment, to: Person | None, roster: staff.Roster) -> str:
+def _why_it_stays(one: Any, to: Person | None, roster: staff.Roster) -> str:
     task = TASKS[one.kind]
-    if one.status == Status.DONE or (task.writes and one.summary_id):
+    if one.status == Status.DONE or (task.writes and one.summary):
         return "finished work keeps its author"
     if one.purpose == Purpose.ADJUDICATION:
         return "an adjudication stays with its organizer"
@@ -126,14 +125,14 @@ def _move_within(
     lock_topics(*topics)
     roster = staff.Roster(campaign, topics)
     outcomes: Counter[str] = Counter()
-    given_up: dict[int | None, list[Assignment]] = defaultdict(list)
-    for one in (
-        work.exclude(purpose=Purpose.REPEAT).order_by("kind", "slot").defer("finished", "draft")
-    ):
+    given_up: dict[int | None, list[Any]] = defaultdict(list)
+    fields = ("pk", "item", "kind", "purpose", "status", "topic", "case", "summary", "assessor")
+    rows = work.exclude(purpose=Purpose.REPEAT).order_by("kind", "slot")
+    for one in rows.values_list(*fields, named=True):
         reason = _why_it_stays(one, to, roster)
         outcomes[reason] += 1
         if not reason:
-            given_up[one.assessor_id].append(one)
+            given_up[one.assessor].append(one)
             if to:
                 roster.give(to.pk, one)
     chosen_repeats = list(work.filter(purpose=Purpose.REPEAT).values_list("pk", flat=True))
@@ -150,12 +149,12 @@ def _move_within(
     return outcomes
 
 
-def _hand_over(giver: int, given: list[Assignment], to: Person) -> None:
+def _hand_over(giver: int, given: list[Any], to: Person) -> None:
     """Repeats follow their originals, and a topic follows the last of its assessor's work."""
     theirs = live_assignments().filter(assessor=giver)
     repeats = theirs.filter(purpose=Purpose.REPEAT, item__in=[row.item for row in given])
     repeats.exclude(STARTED).update(assessor=to)
-    topics = {row.topic_id for row in given}
+    topics = {row.topic for row in given}
     left = theirs.filter(topic__in=topics, purpose=Purpose.REGULAR).exclude(status=Status.DONE)
     emptied = topics - set(left.values_list("topic", flat=True))
     Topic.objects.filter(pk__in=emptied, assessor=giver).update(assessor=to)

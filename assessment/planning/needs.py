@@ -1,11 +1,10 @@
 """The work that the protocol needs. The planner, Overview, results and releases all ask here."""
 
-from collections import Counter
 from hashlib import blake2b
 from math import ceil
 from typing import Any, cast
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Least
 from django.db.models.lookups import LessThan
 
@@ -93,10 +92,10 @@ def _seats(campaign: Campaign, task: Task) -> QuerySet[Any]:
 
 def _lacking(campaign: Campaign, task: Task, seats: QuerySet[Any]) -> tuple[int, int]:
     """The empty seats, and how many more items should have an extra one, for the overlap."""
-    groups = Counter(seats.values_list("wanted", "filled").iterator())
-    empty = sum(max(wanted - filled, 0) * count for (wanted, filled), count in groups.items())
-    share = round(campaign.protocol.overlap * groups.total()) if task.shared else 0
-    over = sum(count for (wanted, filled), count in groups.items() if filled > wanted)
+    groups = list(seats.values_list("wanted", "filled").annotate(n=Count("*")))
+    empty = sum(max(wanted - filled, 0) * n for wanted, filled, n in groups)
+    share = round(campaign.protocol.overlap * sum(n for *_, n in groups)) if task.shared else 0
+    over = sum(n for wanted, filled, n in groups if filled > wanted)
     return empty, max(share - over, 0)
 
 

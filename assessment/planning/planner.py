@@ -17,7 +17,7 @@ from assessment.campaigns.models import Campaign, Job, Topic
 from assessment.campaigns.protocol_rules import protocol_from
 from assessment.config.rows import in_groups
 from assessment.judging import queue
-from assessment.judging.assignments import store, withdraw_for_good
+from assessment.judging.assignments import shown_by, store, withdraw_for_good
 from assessment.judging.models import STARTED, Assignment, Plan, Status
 from assessment.planning import selection, staff
 from assessment.planning.needs import needs, tasks_on
@@ -85,7 +85,7 @@ def plan(
     ]
     staffing = Staffing(campaign, wanted)
     _store_topic_assessors(staffing.choose_topic_assessors())
-    added = _store(campaign, sorted(staffing.assignments(), key=lambda one: one.topic_id))
+    added = _store(campaign, staffing.assignments())
     added += _extend(staffing.extended)
     if added or not only_new:
         added += _store(campaign, missing_repeats(campaign, topics, staffing.people))
@@ -223,7 +223,7 @@ def _still_wanted(batch: list[Assignment], topic_ids: set[int]) -> list[Assignme
     topics = set(
         Topic.objects.filter(pk__in=topic_ids, archived=False).values_list("pk", flat=True)
     )
-    named = live_summaries().filter(pk__in={pk for row in batch for pk in row.shown})
+    named = live_summaries().filter(pk__in={pk for row in batch for pk in shown_by(row.item)})
     summaries = set(named.values_list("pk", flat=True))
     held = Assignment.with_staged.filter(archived=False, item__in={row.item for row in batch})
     slots = set(held.values_list("item", "purpose", "slot"))
@@ -232,7 +232,7 @@ def _still_wanted(batch: list[Assignment], topic_ids: set[int]) -> list[Assignme
         row
         for row in batch
         if row.topic_id in topics
-        and summaries.issuperset(row.shown)
+        and summaries.issuperset(shown_by(row.item))
         and (row.item, row.purpose, row.slot) not in slots
         and (row.item, row.purpose, row.assessor_id) not in holders
     ]

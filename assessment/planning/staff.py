@@ -10,7 +10,8 @@ from assessment.accounts.models import Person
 from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Campaign, Membership, Role
 from assessment.judging import queue
-from assessment.judging.models import Assignment, Plan, Purpose, live_assignments
+from assessment.judging.assignments import shown_by
+from assessment.judging.models import Plan, Purpose, live_assignments
 from assessment.judging.task import TASKS
 
 
@@ -84,21 +85,22 @@ class Roster:
         self._barred = {summary: teams[team] for summary, team in runs}
         self._given: set[tuple[int, str]] = set()
 
-    def why_not(self, person: int, work: Assignment) -> str:
+    def why_not(self, person: int, work: Any) -> str:
+        """`work` has a `kind`, an `item`, and the ids of its `topic` and `case`."""
         task = TASKS[work.kind]
         holds = any(
             row.assessor == person
-            for row in self.on_item[work.item]
+            for row in self.on_item.get(work.item, ())
             if row.purpose != Purpose.ADJUDICATION
         )
-        wrote = task.writes and (person, work.case_id, work.topic_id) in self.written
+        wrote = task.writes and (person, work.case, work.topic) in self.written
         if holds or wrote or (person, work.item) in self._given:
             return "they have the same item already"
-        if any(person in self._barred.get(summary, ()) for summary in work.shown):
+        if any(person in self._barred.get(summary, ()) for summary in shown_by(work.item)):
             return "they have a conflict of interest"
         other, reason = task.never_with
-        return reason if (person, other, work.case_id) in self._on_case else ""
+        return reason if (person, other, work.case) in self._on_case else ""
 
-    def give(self, person: int, work: Assignment) -> None:
+    def give(self, person: int, work: Any) -> None:
         self._given.add((person, work.item))
-        self._on_case.add((person, work.kind, work.case_id))
+        self._on_case.add((person, work.kind, work.case))

@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import count
 
 from django.db.models import Count
@@ -13,6 +14,20 @@ from assessment.judging.models import Assignment, Purpose, live_assignments
 from assessment.judging.task import TASKS, Need, Task
 from assessment.planning import staff
 from assessment.planning.needs import lot
+
+
+@dataclass(slots=True)
+class Seat:
+    """Much lighter than an assignment, of which a plan may make some hundred thousand."""
+
+    need: Need
+    kind: str
+    item: str
+    topic: int
+    case: int | None
+    slot: int
+    unasked: str
+    assessor: int | None = None
 
 
 def _trade(kind: str) -> str:
@@ -82,14 +97,13 @@ class Staffing:
                     counts[person] += 1
                     room[counts[person]] -= 1
 
-    def assignments(self) -> list[Assignment]:
+    def assignments(self) -> Iterator[Assignment]:
         """First judgments go first, so that the others can even out what they leave."""
-        seats = [
-            (task, need, seat) for task, need in self.needs for seat in self._seats(task, need)
-        ]
-        seats.sort(key=lambda each: (bool(each[2].slot), each[1].topic.code))
+        seats = [seat for task, need in self.needs for seat in self._seats(task, need)]
+        seats.sort(key=lambda seat: (bool(seat.slot), seat.need.topic.code))
         filled = []
-        for task, need, seat in seats:
+        for seat in seats:
+            task, need = TASKS[seat.kind], seat.need
             if not (self.common_queue and task.shared):
                 free = (
                     p
@@ -99,18 +113,22 @@ class Staffing:
                 if (person := next(free, None)) is None:
                     self.unfilled[need.topic.code][task.name] += 1
                     continue
-                seat.assessor_id = person
+                seat.assessor = person
                 self.roster.give(person, seat)
                 self.load[_trade(task.name), person] += 1
                 self._note(task.name, need.topic.pk, person)
             filled.append(seat)
-        return filled
+        for seat in sorted(filled, key=lambda seat: seat.topic):
+            fields = {"slot": seat.slot, "unasked": seat.unasked, "assessor_id": seat.assessor}
+            yield new_assignment(
+                seat.kind, seat.need.case or seat.need.topic, *seat.need.shown, **fields
+            )
 
-    def _seats(self, task: Task, need: Need) -> Iterator[Assignment]:
+    def _seats(self, task: Task, need: Need) -> Iterator[Seat]:
         """Those who have the item get its new parts. Others get only the parts that it lacks."""
         subject = need.case or need.topic
         item = item_of(task.name, subject.pk, *need.shown)
-        rows = [row for row in self.roster.on_item[item] if row.purpose == Purpose.REGULAR]
+        rows = [row for row in self.roster.on_item.get(item, ()) if row.purpose == Purpose.REGULAR]
         parts = self.parts[task.name] or [""]
         lack = Counter(
             {p: need.wanted - sum(p not in row.unasked.split() for row in rows) for p in parts}
@@ -124,7 +142,15 @@ class Staffing:
         slots = (slot for slot in count() if slot not in {row.slot for row in rows})
         while +lack:
             unasked = " ".join(part for part in parts if lack[part] <= 0)
-            yield new_assignment(task.name, subject, *need.shown, slot=next(slots), unasked=unasked)
+            yield Seat(
+                need,
+                task.name,
+                item,
+                need.topic.pk,
+                need.case.pk if need.case else None,
+                next(slots),
+                unasked,
+            )
             lack.subtract(parts)
 
     def _in_line(self, task: Task, need: Need) -> Iterator[int]:

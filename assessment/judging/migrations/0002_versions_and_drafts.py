@@ -143,4 +143,8 @@ class Migration(migrations.Migration):
             model_name='latework',
             constraint=models.UniqueConstraint(models.F('assignment'), models.F('person'), models.F('base'), name='late_once'),
         ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(condition=models.Q(('purpose', 'adjudication')), fields=['campaign', 'status'], name='adjudications'),
+        ),
     ]

@@ -106,6 +106,11 @@ class Assignment(Staged):
             models.Index(fields=["summary", "kind", *_HIDING], name="work_on_summary"),
             models.Index(fields=["case", "kind"], name="work_on_case"),
             models.Index(
+                fields=["campaign", "status"],
+                condition=Q(purpose="adjudication"),
+                name="adjudications",
+            ),
+            models.Index(
                 fields=["campaign", "flag_resolved"], condition=Q(flag__gt=""), name="flagged_work"
             ),
             models.Index(
@@ -123,11 +128,6 @@ class Assignment(Staged):
         from assessment.judging.task import TASKS
 
         return TASKS[self.kind].title
-
-    @property
-    def shown(self) -> list[int]:
-        """The ids of all the summaries that it shows."""
-        return [int(pk) for pk in self.item.split(":")[2:] if pk]
 
     @property
     def state(self) -> str:

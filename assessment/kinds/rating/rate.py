@@ -78,4 +78,5 @@ def _asked(assignment: Assignment) -> list[Question]:
 
 def _shown(assignment: Assignment, questions: list[Question]) -> object:
     background = None if all(q.blind for q in questions) else background_of(assignment.topic)
-    return text_of(assignment.summary), {q.metric: q for q in questions}, background
+    worded = {q.metric: (q.title, q.text, q.low, q.high, q.labels, q.blind) for q in questions}
+    return text_of(assignment.summary), worded, background
