@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from assessment.campaigns.protocol import Question
 from assessment.judging.models import Assignment, Status
-from scoring.reports.table import Kind
 from tests.assessment.judging.workspace.acting import (
     answers,
     ask_about,
@@ -43,7 +42,7 @@ def assert_fits(page):
 
 
 def test_a_pyramid_is_built_and_reviewed_by_finger(visit, case, assessor, second_assessor):
-    pyramid = assign(Kind.PYRAMID, case, assessor)
+    pyramid = assign("pyramid", case, assessor)
     page = open_item(visit, pyramid, **TABLET)
     models = page.locator(".text").all_text_contents()
     slide(page, "harbour bridge closed", "Model 1")
@@ -59,7 +58,7 @@ def test_a_pyramid_is_built_and_reviewed_by_finger(visit, case, assessor, second
     tap(page, "Finish")
     tap(page, "Finish anyway")
     page.wait_for_url("**/work/")
-    review = assign(Kind.REVIEW, case, second_assessor)
+    review = assign("review", case, second_assessor)
     page = open_item(visit, review, **TABLET)
     tap(page, "Approve")
     assert saved(page, review) == {"approved": True}
@@ -86,13 +85,13 @@ def test_a_finger_selects_sideways_taps_a_sentence_and_scrolls_downwards(visit, 
 
 
 def test_a_model_is_segmented_and_a_peer_graded_by_finger(visit, case, assessor):
-    segmenting = assign(Kind.SEGMENT, case, assessor, "D")
+    segmenting = assign("segment", case, assessor, "D")
     page = open_item(visit, segmenting, **TABLET)
     page.touchscreen.tap(*corners(page, "on Monday", "Model summary")[0])
     assert len(saved(page, segmenting)["units"]) == 2
     assert_fits(page)
     edit(segmenting, finish=True)
-    grading = assign(Kind.GRADE, case, assessor, "1", "D")
+    grading = assign("grade", case, assessor, "1", "D")
     page = open_item(visit, grading, **TABLET)
     for name in ("4 All", "2 Some", "0 None", f"1 {FACTS[1]}", "4 All"):
         assert_fits(page)
@@ -102,10 +101,10 @@ def test_a_model_is_segmented_and_a_peer_graded_by_finger(visit, case, assessor)
 
 def test_a_document_and_its_headline_have_room_on_a_tablet(visit, campaign, case, assessor):
     campaign.documents.update(headline="Harbour bridge closed after inspectors find cracks")
-    writing = assign(Kind.WRITE, case, assessor)
+    writing = assign("write", case, assessor)
     other = make_campaign("other")
     other.memberships.create(person=assessor, role="assessor")
-    developing = Assignment.of(Kind.TOPIC, other.topics.get(), status="open", assessor=assessor)
+    developing = Assignment.of("topic", other.topics.get(), status="open", assessor=assessor)
     developing.save()
     for assignment in (writing, developing):
         page = open_item(visit, assignment, **TABLET)

@@ -4,7 +4,6 @@ import pytest
 from django.conf import settings
 
 from assessment.judging.models import Status
-from scoring.reports.table import Kind
 from tests.assessment.judging.workspace.acting import CORNERS, answers, quotes, stored
 from tests.cast import FACTS, assign, client_of
 from tests.screens import engines
@@ -85,8 +84,8 @@ def hands(request, tmp_path, live_server, transactional_db, assessor):
 
 def test_an_assessor_builds_matches_and_rates(hands, live_server, case, assessor):
     case.summaries.filter(peer__code="1").update(text=PEER)
-    pyramid = assign(Kind.PYRAMID, case, assessor)
-    match = assign(Kind.MATCH, case, assessor, "1")
+    pyramid = assign("pyramid", case, assessor)
+    match = assign("match", case, assessor, "1")
 
     def go_to(assignment):
         hands.send("Navigate", url=f"{live_server.url}/a/{assignment.token}/")
@@ -136,7 +135,7 @@ def test_an_assessor_builds_matches_and_rates(hands, live_server, case, assessor
     assert hands.run("return errors") == []
 
     first, second = sorted(
-        (assign(Kind.RATE, case, assessor, peer) for peer in "12"), key=lambda it: it.position
+        (assign("rate", case, assessor, peer) for peer in "12"), key=lambda it: it.position
     )
     go_to(first)
     hands.type("4")

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from assessment.campaigns.protocol import Question
 from assessment.judging.models import Status
-from scoring.reports.table import Kind
 from tests.assessment.judging.workspace.acting import (
     answers,
     ask_about,
@@ -105,7 +104,7 @@ def test_a_double_click_answers_finishes_and_accepts_once(visit, case, assessor,
     button(page, "Accept").dblclick()
     assert list(saved(page, match)) == ["match:1"]
 
-    models = [assign(Kind.SEGMENT, case, assessor, model) for model in "AB"]
+    models = [assign("segment", case, assessor, model) for model in "AB"]
     first, second = sorted(models, key=lambda model: model.position)
     page = open_item(visit, first)
     button(page, "Finish").dblclick(delay=120)
@@ -148,7 +147,7 @@ def test_backspace_deletes_an_scu(visit, case, assessor):
 
 
 def test_undo_leaves_the_caret_where_the_text_changed(visit, case, assessor):
-    writing = assign(Kind.WRITE, case, assessor)
+    writing = assign("write", case, assessor)
     edit(writing, {"text": "The bridge closed."})
     page = open_item(visit, writing)
     press(page, "Control+Home", *["ArrowRight"] * 4)

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from assessment.campaigns.protocol import Question
-from scoring.reports.table import Kind
 from scoring.text import word_count
 from tests.assessment.judging.workspace.acting import ask_about, open_item, press, saved
 from tests.browser import assert_accessible
@@ -55,7 +54,7 @@ def test_indents_breaks_and_directions_are_kept_on_every_screen(visit, case, org
     assert_as_written(page.locator(".peer .text"))
     press(page, "d")
     assert_as_written(page.locator("#documents .reading"))
-    page = open_item(visit, assign(Kind.RATE, case, match.assessor, "1"))
+    page = open_item(visit, assign("rate", case, match.assessor, "1"))
     assert_as_written(page.locator("#screen .reading"))
     page = visit(organizer, f"/c/bridge/summaries/{match.summary_id}/")
     assert_as_written(page.locator(".reading").first)
@@ -86,8 +85,8 @@ def test_nothing_of_the_topic_shows_before_the_blind_answers_are_in(visit, case,
     press(page, "Control+z")
     assert "T1" not in shown() and "Follow the" not in shown()
 
-    edit(assign(Kind.SEGMENT, case, assessor, "A"), finish=True)
-    page = open_item(visit, assign(Kind.GRADE, case, assessor, "3", "A"))
+    edit(assign("segment", case, assessor, "A"), finish=True)
+    page = open_item(visit, assign("grade", case, assessor, "3", "A"))
     press(page, "ArrowDown", "ArrowDown", "4", *["ArrowDown"] * 3)
     assert not [it for it in ("T1", "Follow the", FACTS[4]) if it in shown()]
     press(page, "4", "4", "4")
@@ -105,7 +104,7 @@ def test_a_scale_around_zero_shows_all_its_labels(visit, campaign, ratings):
 
 
 def test_the_writer_is_told_what_counts_and_the_server_counts_alike(visit, case, assessor):
-    writing = assign(Kind.WRITE, case, assessor)
+    writing = assign("write", case, assessor)
     page = open_item(visit, writing)
     for text in ("“大桥”关闭。BBC说 it's shut — ปิดแล้ว 橋がとじたー 다리", "大桥周一关闭。" * 320):
         page.get_by_label("Your summary").fill(text)
@@ -119,7 +118,7 @@ def test_the_writer_is_told_what_counts_and_the_server_counts_alike(visit, case,
 def test_a_long_review_keeps_its_lines_and_folds_away(visit, case, assessor, second_assessor):
     pyramid = build_pyramid(case, assessor)
     comment = "\n".join(f"Look at SCU {number} again" for number in range(22))
-    edit(assign(Kind.REVIEW, case, second_assessor), {"approved": False, "comment": comment}, True)
+    edit(assign("review", case, second_assessor), {"approved": False, "comment": comment}, True)
     page = open_item(visit, pyramid)
     models = page.locator(".models")
     expect(page.locator(".remarks .paragraph")).to_have_count(22)
