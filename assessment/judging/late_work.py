@@ -12,7 +12,6 @@ from assessment.judging.models import (
     Entries,
     LateWork,
     Purpose,
-    Status,
     Version,
     live_assignments,
 )
@@ -58,24 +57,18 @@ def take(late: LateWork) -> saving.Receipt:
 
 
 def _place_for(source: Assignment, person: Person) -> Assignment:
-    """Their own on the item, else one that nobody has begun, else a further one."""
+    """Their own on the item, else their old seat if nobody has begun there, else a new one."""
     task = TASKS[source.kind]
     purpose = Purpose.REPEAT if source.purpose == Purpose.REPEAT else Purpose.REGULAR
     live = list(live_assignments().filter(item=source.item, purpose=purpose))
     if own := next((one for one in live if one.assessor_id == person.pk), None):
         return own
-    if untouched := next((one for one in live if not one.started), None):
-        Assignment.objects.filter(pk=untouched.pk).update(assessor=person, taken_at=None)
-        return untouched
+    if seat := next((one for one in live if one.slot == source.slot and not one.started), None):
+        Assignment.objects.filter(pk=seat.pk).update(assessor=person, taken_at=None)
+        return seat
     if live and not (task.shared or task.writes):
         raise InputError(f"{live[0].assessor} has this task now. Discard their work on it first.")
     slot = max((one.slot + 1 for one in live), default=0)
-    store(
-        [
-            new := another_of(
-                source, slot=slot, purpose=purpose, assessor=person, status=Status.WAITING
-            )
-        ]
-    )
+    store([new := another_of(source, slot=slot, purpose=purpose, assessor=person)])
     queue.open_ready(source.campaign, pk=new.pk)
     return new

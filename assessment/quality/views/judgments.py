@@ -134,13 +134,13 @@ def intervene(request: HttpRequest, access: Access, token: UUID, name: str) -> H
 @common.organizers_page
 @require_POST
 def decide_late(request: HttpRequest, access: Access, token: UUID, pk: int) -> HttpResponse:
-    for late in _assignment(access, token).late_work.filter(pk=pk):
-        with common.refusals_as_messages(request):
-            if "take" in request.POST:
-                _report(request, late_work.take(late), f"Taken, as the work of {late.person}.")
-            else:
-                late.delete()
-                messages.success(request, "The late changes are dismissed.")
+    late = get_object_or_404(_assignment(access, token).late_work, pk=pk)
+    with common.refusals_as_messages(request):
+        if "take" in request.POST:
+            _report(request, late_work.take(late), f"Taken, as the work of {late.person}.")
+        else:
+            late.delete()
+            messages.success(request, "The late changes are dismissed.")
     return redirect("history", access.campaign.slug, token)
 
 
