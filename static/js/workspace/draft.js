@@ -124,7 +124,7 @@ export class Draft {
     this.seconds = 0;
     const words = Object.keys(entries).map((key) => [key, inWords(this.kind, key, entries[key], this.context)]);
     /** @param {string} key */
-    const isNew = (key) => !(key in this.entries || this.everHeld.has(key) || key in this.item.entries);
+    const isNew = (key) => !(key === "flag" || this.everHeld.has(key) || key in this.item.entries);
     const change = outbox.add({
       item: this.item.id,
       after: old ? old.after : this.last,

@@ -175,7 +175,7 @@ async function goOn(finished) {
     frame.warn(whyNot(answer));
   } else if (!finished) {
     frame.say("There is nothing else to do just now.");
-  } else {
+  } else if (!from.stuck) {
     location.assign(start.home);
   }
 }

@@ -11,7 +11,7 @@ import { itemAddress, pageAddress, request, SIGNED_OUT, start, UNREACHABLE } fro
 
 /** Changes that have waited since version 1 name no edition, or a pyramid's number. */
 const OLD_EDITIONS = 1e6;
-const OUTDATED = "It was changed after you opened it, so your answer is not stored. Look at it as it is now.";
+const OUTDATED = "It changed after you opened it, so your answer is not saved. Look at it as it is now.";
 
 let deciding = false;
 let noticesShown = "";
@@ -151,7 +151,8 @@ async function choose(change, stored) {
     unfinished && el("p", {}, "It is not finished yet: look it over, and finish it again."),
   ];
   const keep = { label: conflict ? "Keep my version" : "Try mine again", value: true };
-  const drop = { label: keys.length ? (stored ? "Keep the saved version" : "Discard my change") : "OK", value: false };
+  const dropping = keys.some((key) => stored?.entries[key]) ? "Keep the saved version" : "Discard my change";
+  const drop = { label: keys.length ? dropping : "OK", value: false };
   const trouble = conflict ? "Two versions of this work" : "This change was not saved";
   const title = outdated ? "What you were judging has changed" : trouble;
   const keeping = await ask(title, body, stored && keys.some(holds) ? [keep, drop] : [drop], "Decide later");

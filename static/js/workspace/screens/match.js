@@ -73,9 +73,10 @@ export class MatchScreen {
     this.picker.onLeave = () => this.focus();
     if (!text.trim()) part(root, "text").append(el("p", { className: "muted" }, "This summary has no text."));
     part(root, "recheck").hidden = !recheck.length;
+    const split = " One that is marked already has been split: unmark it if the words now fit only its other part.";
     part(root, "recheck").textContent =
-      `The pyramid has changed. Look only at the ${plural(recheck.length, "SCU")} listed first, then finish. ` +
-      "One that is marked already has been split: unmark it if the words now fit only its other part.";
+      `The pyramid has changed. Look only at the ${plural(recheck.length, "SCU")} listed first, then finish.` +
+      (this.matches.some(({ uid }) => recheck.includes(uid)) ? split : "");
     /** @type {MatchHelp | undefined} */
     this.help = helped(draft.item) && text.trim() ? new MatchHelp(this) : undefined;
 

@@ -320,7 +320,7 @@ export class PyramidScreen {
     return Object.entries(/** @type {Record<string, number>} */ (this.draft.context.peers))
       .filter(([uid]) => +uid && !this.scu(+uid))
       .map(([uid, count]) => {
-        const effect = merged.has(+uid) ? "their matches pass to the merged SCU" : "they lose that match";
+        const effect = merged.has(+uid) ? "that match passes to the merged SCU" : "that match is lost";
         return `SCU ${uid} is matched in ${plural(count, "peer")}: once you finish, ${effect}.`;
       });
   }
