@@ -201,7 +201,8 @@ class Overview:
 
     def _judging(self) -> Step:
         if not self.tallies:
-            return Step("Judge", False, [Remark("Assessors find their tasks under “My work”.")])
+            where = Remark("Assessors find their tasks under “My work”.")
+            return Step("Judge", False, [where, *self._hindrances()])
         done = sum(tally.done for tally in self.tallies)
         total = done + self.left + sum(self.unassigned.values())
         text = f"{done:,} of {counted(total, 'assignment')} done."

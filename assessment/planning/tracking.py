@@ -66,6 +66,7 @@ class Dashboard:
     flagged: int
     stalled: int
     stranded: int
+    late: int
     adjudications: int
     """These count in none of the other figures."""
     unassigned: dict[str, int]
@@ -152,6 +153,7 @@ def dashboard(campaign: Campaign) -> Dashboard:
         flagged=selection.select(campaign, only="flagged").count(),
         stalled=sum(group["stalled"] for group in groups),
         stranded=sum(pace.left for pace in paces if not pace.can_sign_in),
+        late=selection.select(campaign, only="late").count(),
         adjudications=selection.select(campaign, only="adjudications").count(),
         unassigned=needs.unassigned(campaign),
     )

@@ -49,7 +49,7 @@ def _archive(work: Assignments) -> None:
 
 INTERVENTIONS = {
     "reopen": Intervention(
-        "Reopen",
+        "Reopen the work",
         "It goes back to its assessor. What they finished counts until they finish it again.",
         lambda one: one.status == Status.DONE and not TASKS[one.kind].locked(one),
         _reopen,
@@ -63,7 +63,7 @@ INTERVENTIONS = {
         lambda one: False,
     ),
     "discard": Intervention(
-        "Discard",
+        "Discard the work",
         "It is archived with its history, and never counts again. Plan again to have it done anew.",
         lambda one: one.started,
         _discard,
