@@ -93,7 +93,7 @@ def on_offer(campaign: Campaign, person: Person) -> Assignments:
     own = live_assignments().filter(
         item=OuterRef("item"), purpose__in=Purpose.values, assessor=person
     )
-    offered = work_of(campaign, None).filter(status=Status.OPEN)
+    offered = work_of(campaign, None).filter(status=Status.OPEN, purpose=Purpose.REGULAR)
     return offered.filter(~Exists(own), ~in_conflict(person))
 
 

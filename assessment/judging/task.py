@@ -226,9 +226,11 @@ def writing_kinds() -> list[str]:
     return kinds(lambda task: task.writes)
 
 
-def showing(summaries: QuerySet[Summary]) -> Q:
+def showing(summaries: QuerySet[Summary], as_model: bool = True) -> Q:
     beside = Rival.objects.filter(summary__in=summaries).values("assignment")
-    return Q(summary__in=summaries) | Q(model__in=summaries) | Q(pk__in=beside)
+    return (
+        Q(summary__in=summaries) | Q(pk__in=beside) | (Q(model__in=summaries) if as_model else NONE)
+    )
 
 
 def unfinished(place: str, which: Callable[[Task], object], outer: str = "") -> Exists:

@@ -50,7 +50,7 @@ GROUPS: dict[str, tuple[str, Callable[[Campaign], Q]]] = {
     "stranded": ("With someone who cannot sign in", stranded),
     "conflicted": ("In a conflict of interest", conflicted),
     "recent": ("Finished in the last seven days", lambda _: recent()),
-    "queue": ("In the common queue", lambda _: Q(assessor=None)),
+    "queue": ("In the common queue", lambda _: Q(assessor=None, purpose=Purpose.REGULAR)),
     "repeats": ("Hidden repeats", lambda _: Q(purpose=Purpose.REPEAT)),
     "adjudications": ("Adjudications", lambda _: Q(purpose=Purpose.ADJUDICATION)),
     "planned": (
@@ -93,7 +93,7 @@ def select(
     if ids is not None:
         work = work.filter(token__in=ids)
     if peer:
-        work = work.filter(summary__in=Summary.objects.filter(peer=peer))
+        work = work.filter(showing(Summary.objects.filter(peer=peer), as_model=False))
     given = {"kind": kind, "assessor": assessor, "topic": topic}
     return work.filter(**{key: value for key, value in given.items() if value}).order_by("position")
 

@@ -21,7 +21,7 @@ def judgments_of(assignment: Assignment) -> list[Assignment]:
     same |= Assignment.objects.filter(pk=assignment.pk)
     return sorted(
         same.select_related("assessor", "campaign", "summary", "model"),
-        key=lambda one: (Purpose.values.index(one.purpose), one.slot),
+        key=lambda one: (one.purpose == Purpose.ADJUDICATION, one.purpose, one.slot),
     )
 
 

@@ -156,7 +156,7 @@ def own_pairs(judgments: list[Judgment]) -> Iterator[tuple[str, list[Judgment]]]
         yield "repeats", pair
     regular = (j for j in unaided if j.of.purpose == Purpose.REGULAR and j.text and j.of.assessor)
     for group in grouped(
-        regular, lambda j: (j.of.assessor, j.of.kind, j.of.model, j.of.case, j.text)
+        regular, lambda j: (j.of.assessor, j.of.kind, j.of.case, j.text, *j.of.shown[1:])
     ):
         for first, second in pairwise(sorted(group, key=lambda j: j.of.pk)):
             if first.answers.keys() & second.answers.keys():

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from assessment.campaigns.models import Campaign
+from assessment.results.scorers import SCORERS
 from scoring.reports.glossary import meaning
 
 
@@ -11,4 +12,5 @@ def meanings(campaign: Campaign, metrics: Iterable[str]) -> dict[str, str]:
         one.metric: f"The assessors' rating, from {one.low} to {one.high}: {one.text or one.title}"
         for one in campaign.protocol.questions
     }
+    asked |= {name: text for one in SCORERS.values() for name, text in one.meanings.items()}
     return {metric: asked.get(metric) or meaning(metric) for metric in metrics}

@@ -10,7 +10,7 @@ from assessment.campaigns.models import Campaign, Case
 from assessment.config.rows import in_groups
 from assessment.exchange import assessors
 from assessment.exchange.exporting.tables import target_of
-from assessment.judging.models import STARTED, Assignment, Entries, Version
+from assessment.judging.models import STARTED, Assignment, Entries, Rival, Version
 from assessment.judging.task import TASKS, shared_kinds
 
 _COLUMNS = (
@@ -33,7 +33,10 @@ def judgments(campaign: Campaign) -> Iterator[bytes]:
     )
     encoder = msgspec.json.Encoder()
     for rows in in_groups(work.iterator(2000), 2000):
-        entries = _entries(rows)
+        entries, rivals = _entries(rows), dict[int, Any]()
+        beside = Rival.objects.filter(assignment__in=list(entries)).order_by("pk")
+        for pk, code in beside.values_list("assignment", "summary__peer__code"):
+            rivals.setdefault(pk, {"rivals": []})["rivals"].append(code)
         yield encoder.encode_lines(
             {
                 "task": row.kind,
@@ -42,6 +45,7 @@ def judgments(campaign: Campaign) -> Iterator[bytes]:
                 "words": targets[row.case].words if row.case else None,
                 "peer": peers.get(row.summary__peer),
                 "model": peers.get(row.model__peer),
+                **rivals.get(row.pk, {}),
                 "assessor": labels.get(row.assessor),
                 "purpose": row.purpose,
                 "status": row.status,

@@ -12,7 +12,7 @@ from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Peer, Summary
 from assessment.campaigns.views import common
 from assessment.judging.models import lasting_assignments
-from assessment.judging.task import TASKS
+from assessment.judging.task import TASKS, showing
 from assessment.material import browsing, editing
 from assessment.material.panels import panels_of
 from assessment.material.views import forms
@@ -75,11 +75,9 @@ def summary_of(access: Access, pk: int) -> Summary:
 @require_safe
 def summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     found = summary_of(access, pk)
-    work = (
-        lasting_assignments()
-        .filter(summary=found)
-        .select_related("assessor", "campaign", "model__peer")
-    )
+    shown = showing(Summary.objects.filter(pk=pk), as_model=False)
+    work = lasting_assignments().filter(shown, case=found.case_id)
+    work = work.select_related("assessor", "campaign", "model__peer")
     ordered = work.order_by("item", "-purpose", "slot")
     items = [list(group) for _, group in groupby(ordered, lambda assignment: assignment.item)]
     return common.show(

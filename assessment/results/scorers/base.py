@@ -24,6 +24,8 @@ class Scorer(ABC):
     come from the texts alone, and are provisional while models are being written."""
     by_model: ClassVar[bool] = False
     """Whether each value names the model that it is measured against."""
+    meanings: ClassVar[Mapping[str, str]] = {}
+    """A sentence on each of its metrics that the scoring library does not know."""
     watches: ClassVar[tuple[str, ...]] = ()
     """The metrics from which `cautions` are drawn."""
 
