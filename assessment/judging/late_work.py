@@ -45,6 +45,11 @@ def take(late: LateWork) -> saving.Receipt:
     target = _place_for(source, late.person)
     saving.hold(target)
     if then.entries and not target.started:
+        # The draft that they continue has not been guarded, if it was discarded.
+        if reason := saving.why_locked(target):
+            raise InputError(reason)
+        if TASKS[source.kind].as_seen(target, late.edition, False) is None:
+            raise InputError(stale)
         target.draft = then
     note = f"Handed in late by {late.person}"[:200]
     edit = saving.Edit(

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import Case, Document, Peer, Summary, Topic
 from assessment.judging import guard, queue
-from assessment.judging.assignments import erase
+from assessment.judging.assignments import erase, withdraw_for_good
 from assessment.judging.models import STARTED, Assignment, Assignments
 from assessment.judging.task import Aspect, kinds, showing
 from scoring.errors import InputError
@@ -100,6 +100,8 @@ def bring_back(thing: Topic | Peer) -> None:
         showing(Summary.objects.filter(peer__campaign=thing.campaign, peer__archived=True))
     )
     live = Assignment.objects.filter(archived=False, item__in=work.values("item"))
+    same = work.filter(item=OuterRef("item"), assessor=OuterRef("assessor"))
+    withdraw_for_good(live.filter(Exists(same)).exclude(STARTED))
     # Where someone has been given an archived writer's slot, the writer takes the next one.
     slots = set(live.values_list("item", "purpose", "slot"))
     holders = set(live.exclude(assessor=None).values_list("item", "purpose", "assessor"))

@@ -12,10 +12,10 @@ from django.db import transaction
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Case
 from assessment.config.editions import edition_of, require_seen
-from assessment.judging import history, queue, saving
+from assessment.judging import guard, history, queue, saving
 from assessment.judging.assignments import withdraw_for_good
 from assessment.judging.models import Assignment, Assignments, Status, Version
-from assessment.judging.task import TASKS
+from assessment.judging.task import TASKS, Task, kinds
 from scoring.errors import InputError
 
 
@@ -38,11 +38,18 @@ def _discard_draft(assignment: Assignment, organizer: Person) -> None:
 
 
 def _discard(assignment: Assignment, organizer: Person) -> None:
-    TASKS[assignment.kind].retract(assignment)
     _archive(Assignment.objects.filter(pk=assignment.pk))
 
 
+def _voids(task: Task) -> bool:
+    """A topic and a model are material once they are made, and stay."""
+    return not (task.develops or task.writes)
+
+
 def _archive(work: Assignments) -> None:
+    for one in work.filter(kind__in=kinds(lambda task: _voids(task) and not task.shared)):
+        TASKS[one.kind].retract(one)
+        guard.outdate(one.topic.assignments.filter(TASKS[one.kind].dependents(one)))
     Case.touch(pk__in=work.values("case"))
     withdraw_for_good(work)
 
@@ -67,8 +74,7 @@ INTERVENTIONS = {
         "It is archived with its history, and never counts again. Plan again to have it done anew.",
         lambda one: one.started,
         _discard,
-        # A topic and a model are material once they are made, and stay.
-        lambda one: not (TASKS[one.kind].develops or TASKS[one.kind].writes),
+        lambda one: _voids(TASKS[one.kind]),
     ),
 }
 

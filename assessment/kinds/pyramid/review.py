@@ -64,6 +64,8 @@ Example. “The dam broke and two villages were flooded” holds two pieces. Sen
         }
 
     def problems(self, assignment: Assignment, version: Version) -> list[str]:
+        if version.basis != self.standing(assignment).basis:
+            return ["The pyramid has been revised since. Look at it again."]
         if "approved" not in version.entries:
             return ["Approve the pyramid, or send it back."]
         if not version.entries["approved"] and not version.entries.get("comment", "").strip():
