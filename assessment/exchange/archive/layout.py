@@ -11,7 +11,7 @@ from django.db.models import Field, Model
 from msgspec import Struct
 
 from assessment.accounts.models import Person, Secret, SentForm
-from assessment.campaigns.models import Job, Peer, Summary
+from assessment.campaigns.models import Case, Job, Peer, Summary, Topic
 from assessment.exchange import schema
 from assessment.exchange.models import Chunk, Intake, Upload
 from assessment.judging.assignments import Position, item_of
@@ -53,10 +53,10 @@ def columns(model: type[Model]) -> list[Field[Any, Any]]:
 
 
 def _renumber_assignment(row: Assignment, new: NewIds) -> None:
-    subject = row.case_id or row.topic_id
+    _, subject, *ids = row.item.split(":")
     # A written model is an assignment's result, and so no part of its item.
-    shown = (new[Summary][int(old)] if old else None for old in row.item.split(":")[2:])
-    row.item = item_of(row.kind, subject, *shown)
+    shown = (new[Summary][int(old)] if old else None for old in ids)
+    row.item = item_of(row.kind, new[Case if row.case_id else Topic][int(subject)], *shown)
     row.position = str(Position.read(row.position)._replace(topic=row.topic_id)) + row.position[30:]
 
 
