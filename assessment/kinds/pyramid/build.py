@@ -116,8 +116,9 @@ were under water”. That makes three SCUs: “The dam broke” (weight 1), “I
             return Version(entries, {"models": current.model_texts})
         summaries = model_summaries().filter(case=assignment.case_id).order_by("pk")
         models = [{"author": a, "text": t} for a, t in summaries.values_list("peer__code", "text")]
-        # Shuffled, so that a model's place does not tell its author.
-        random.Random(assignment.pk).shuffle(models)
+        # A model's place must not tell its author, nor change when late work gets a new task.
+        first = Assignment.objects.filter(case=assignment.case_id, kind=self.name).earliest("pk")
+        random.Random(first.pk).shuffle(models)
         return Version({}, {"models": models})
 
     def judged_on(self, assignment: Assignment, version: Version) -> list[str]:

@@ -255,6 +255,16 @@ def test_a_late_pyramid_is_taken_once_the_new_builders_work_is_discarded(
     assert [each["label"] for each in scus] == ["Online", "Offline"]
 
 
+def test_a_late_pyramid_on_a_withdrawn_task_keeps_its_models_in_order(case, organizer, assessor):
+    pyramid = assign("pyramid", case, assessor)
+    screen = lose(organizer, pyramid)
+    screen.hand_in({"scu:1": {"label": "It shut", "contributors": [contributor(FACTS[1], "The")]}})
+    taken = history(organizer, pyramid).press("Take them")
+    assert taken.notices == ["Taken, as the work of First assessor."]
+    shown = Screen(assign("match", case, assessor, "1")).item["context"]["pyramid"]
+    assert shown["models"] == screen.item["context"]["models"]
+
+
 def test_late_marks_on_a_withdrawn_match_are_shown_in_words_and_taken(case, organizer, assessor):
     build_pyramid(case, assessor)
     match = assign("match", case, assessor, "2")
