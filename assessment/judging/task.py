@@ -1,7 +1,7 @@
 """What a kind of task declares. Saving, history, planning and agreement need nothing else of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
@@ -190,7 +190,7 @@ class Task(ABC):
     def describe(self, key: str, value: Any, context: Context) -> tuple[str, str]:
         """An entry's name, and its value in words. The value may be None."""
 
-    def as_scored(self, finished: Iterable[tuple[int, Version]]) -> Iterator[Version]:
+    def as_scored(self, finished: Sequence[tuple[int, Version]]) -> Iterator[Version]:
         """Many finished versions, each given with its case's id, as they count today."""
         return (version for _, version in finished)
 

@@ -102,10 +102,9 @@ class Setup(Site):
     def audit(self):
         """Every acknowledged change is there once, and every change whole or not at all."""
         acknowledged = self.acknowledged()
-        changes, ratings, matches, assignments = self.query(
+        changes, judgments, assignments = self.query(
             'SELECT assignment_id, "key", revision, status FROM judging_change ORDER BY revision',
-            "SELECT assignment_id, 'answer:' || metric FROM judging_rating",
-            "SELECT annotation_id, 'match:' || uid FROM judging_match",
+            "SELECT id, CAST(COALESCE(draft, finished) AS TEXT) FROM judging_assignment",
             "SELECT id, revision, status, active_seconds FROM judging_assignment",
         )
         stored = {uuid.UUID(key).hex: revision for _, key, revision, _ in changes}
@@ -117,7 +116,8 @@ class Setup(Site):
         for assignment, key, _, status in changes:
             due += [(assignment, entry) for entry in sent[uuid.UUID(key).hex]]
             statuses[assignment].append(status)
-        assert sorted(ratings + matches) == sorted(set(due))
+        held = [(pk, key) for pk, text in judgments if text for key in json.loads(text)["entries"]]
+        assert sorted(held) == sorted(set(due))
         for assignment, *standing in assignments:
             steps = statuses[assignment]
             assert standing == [len(steps), steps[-1] if steps else "open", 2 * len(steps)]

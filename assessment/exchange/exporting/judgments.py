@@ -68,6 +68,6 @@ def _entries(rows: list[Any]) -> dict[int, Entries]:
         entries[one.pk] = TASKS[one.kind].standing(one.without_draft()).entries
     for kind in shared_kinds():
         done = [row for row in rows if row.kind == kind and row.finished]
-        scored = TASKS[kind].as_scored((row.case, row.finished) for row in done)
+        scored = TASKS[kind].as_scored([(row.case, row.finished) for row in done])
         entries |= {row.pk: version.entries for row, version in zip(done, scored, strict=True)}
     return entries

@@ -1,7 +1,7 @@
 """Matching a peer against the pyramid: `match:UID` entries, or `nothing` if no SCU is in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -143,9 +143,9 @@ was high” does not: it does not tell the reader that."""
         words = quoted(value, [context["text"]]) if value else ""
         return "Text that matches no SCU" if uid == UNMATCHED else name, words
 
-    def as_scored(self, finished: Iterable[tuple[int, Version]]) -> Iterator[Version]:
-        of_case = cache(versions.Versions)
-        return (of_case(case).as_scored(version) for case, version in finished)
+    def as_scored(self, finished: Sequence[tuple[int, Version]]) -> Iterator[Version]:
+        of_case = versions.of_cases(case for case, _ in finished)
+        return (of_case[case].as_scored(version) for case, version in finished)
 
     def verdict(self, key: str, value: Any) -> object:
         return value is not None and key not in ("nothing", f"match:{UNMATCHED}")

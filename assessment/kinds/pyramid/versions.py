@@ -4,8 +4,9 @@ Matches stay stored as they were made, and are carried over when they are read. 
 deletion that is taken back costs nothing.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -67,8 +68,8 @@ def _of_case(case: int | None) -> QuerySet[Pyramid]:
 class Versions:
     """Those of one case."""
 
-    def __init__(self, case_id: int | None) -> None:
-        self.by_key = {row.key: row for row in _of_case(case_id)}
+    def __init__(self, case_id: int | None, rows: list[Pyramid] | None = None) -> None:
+        self.by_key = {row.key: row for row in rows or _of_case(case_id)}
         self.current = next(
             (p for p in self.by_key.values() if p.state == Pyramid.State.CURRENT), None
         )
@@ -107,6 +108,13 @@ class Versions:
         """On the last version or, while new SCUs await a look, on the one that it was made on."""
         later = self.carried(finished)
         return finished if later.basis.get("recheck") else later
+
+
+def of_cases(ids: Iterable[int]) -> dict[int, Versions]:
+    rows = defaultdict(list)
+    for row in Pyramid.objects.filter(case__in=set(ids)):
+        rows[row.case_id].append(row)
+    return {case: Versions(case, each) for case, each in rows.items()}
 
 
 def _successors(line: list[Pyramid]) -> dict[int, int]:
@@ -148,9 +156,10 @@ class Matched(NamedTuple):
 
 
 def matched(judgments: Iterable[Judgment], held: Versions | None = None) -> Iterator[Matched]:
-    of_case = cache(Versions)
+    judgments = list(judgments)
+    of_case = {} if held else of_cases(judgment.case for judgment in judgments)
     for judgment in judgments:
-        versions = held or of_case(judgment.case)
+        versions = held or of_case[judgment.case]
         version = versions.as_scored(judgment.version)
         matches = dict(sorted(numbered(version.entries, "match").items()))
         yield Matched(judgment, versions.shown(version), version.basis["text"], matches)
