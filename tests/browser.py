@@ -1,10 +1,11 @@
 """Chromium, signed in as a member of the cast."""
 
 import os
+from contextlib import suppress
 
 import pytest
 from django.conf import settings
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests import needs
 from tests.cast import client_of
@@ -48,6 +49,10 @@ def open_page(chromium):
 
     yield opened
     for context in contexts:
+        # Closing can hang while a page is loading itself anew.
+        for page in context.pages:
+            with suppress(Error):
+                page.goto("about:blank", timeout=5000)
         context.close()
     assert not errors
 

@@ -172,9 +172,13 @@ def take_again(assignment: Assignment, person: Person) -> None:
         _lend(assignment.pk, person.pk, assignment.taken_at)
 
 
+def loans(campaign: Campaign) -> Assignments:
+    """Taken from the common queue, and not begun."""
+    return live_assignments().filter(campaign=campaign, taken_at__isnull=False).exclude(STARTED)
+
+
 def take_back_abandoned(campaign: Campaign) -> bool:
-    overdue = live_assignments().filter(campaign=campaign, taken_at__lt=timezone.now() - LOAN)
-    overdue = overdue.exclude(STARTED)
+    overdue = loans(campaign).filter(taken_at__lt=timezone.now() - LOAN)
     if topics := set(overdue.values_list("topic", flat=True)):
         with transaction.atomic():
             lock_topics(*topics)

@@ -66,6 +66,7 @@ def home(request: HttpRequest, access: Access) -> HttpResponse:
             "revising": work.filter(status=Status.DONE, draft__isnull=False)[:5].select_related(
                 *queue.SHOWN
             ),
+            "on_loan": queue.loans(campaign).exists(),
             "topics": topics,
             "chosen": chosen,
             "page": page,

@@ -111,9 +111,10 @@ async function choose(change, stored) {
   const outdated = conflict && change.body.edition > OLD_EDITIONS && stored?.edition !== change.body.edition;
   const fresh = held.flatMap((each) => each.fresh ?? []);
   const names = (conflict && !outdated && kind?.renamed?.(fresh, stored?.context)) || {};
+  const relinked = (/** @type {any} */ value) => kind?.relinked?.(value, names) ?? value;
   /** @param {Record<string, any>[]} maps */
   const joined = (maps) =>
-    Object.fromEntries(maps.flatMap(Object.entries).map(([key, value]) => [names[key] ?? key, value]));
+    Object.fromEntries(maps.flatMap(Object.entries).map(([key, value]) => [names[key] ?? key, relinked(value)]));
   const words = joined(held.map((each) => each.words));
   const wanted = joined(held.map((each) => each.body.entries));
   const mine = stored ? differing(stored.entries, wanted) : wanted;

@@ -168,6 +168,8 @@ export interface Kind {
   fetchAhead?(item: Item, from: import("./draft.js").Draft): void;
   /** New keys for entries that this page made up, as another page may have made up the same. */
   renamed?(fresh: string[], context: any): Record<string, string>;
+  /** A value, with the entries that it refers to under those keys. */
+  relinked?(value: any, names: Record<string, string>): any;
   /** An entry's name, and its value in words. */
   describe(key: string, value: any, context: any): [string, string];
 }

@@ -144,3 +144,17 @@ def test_a_document_that_its_topic_lets_go_can_be_chosen_again(developers):
     first.save({"set:A": None})
     second.save({"set:B": ["P1"]})
     assert [stored(each) for each in developers] == [{}, {"set:B": ["P1"]}]
+
+
+def test_an_scu_that_gets_another_number_stays_the_origin_of_its_split(visit, case, assessor):
+    pyramid = assign("pyramid", case, assessor)
+    page = open_item(visit, pyramid)
+    theirs = {"label": "Theirs", "contributors": [{"parts": [{"start": 0, "end": 3}]}]}
+    edit(pyramid, {"scu:1": theirs})
+    page.context.set_offline(True)
+    drag(page, "Monday", "Model 2")
+    press(page, "Enter", "s")
+    page.context.set_offline(False)
+    expect(page.locator(".scus .uid")).to_have_count(3)
+    origins = {key: scu["split_from"] for key, scu in saved(page, pyramid).items()}
+    assert origins == {"scu:1": None, "scu:2": None, "scu:3": 2}

@@ -322,3 +322,13 @@ def test_an_organizer_takes_what_was_done_offline_on_a_task_that_went(
     assert (scores("readability"), scores("responsiveness")) == ({"1": 4}, {"1": 2})
     work = read(organizer, "assignments/")["results"]
     assert [(each["assessor"], each["status"]) for each in work] == [(assessor.pk, "done")]
+
+
+def test_whoever_finds_the_queue_empty_hears_that_items_may_come_back(
+    campaign, assessor, second_assessor, queued
+):
+    held = []
+    while taken := queue.next_for(campaign, assessor, skip=held):
+        held.append(taken.token)
+    home = client_of(second_assessor).get("/c/bridge/work/").text
+    assert "Others hold the last items" in home and "All your work is done" not in home

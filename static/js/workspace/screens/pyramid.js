@@ -33,6 +33,13 @@ export function describe(key, value, { models }) {
 /** @type {import("../types").Kind["renamed"]} */
 export const renamed = (fresh, { next_uid }) => Object.fromEntries(fresh.map((key, n) => [key, `scu:${next_uid + n}`]));
 
+/** @type {NonNullable<import("../types").Kind["relinked"]>} */
+export function relinked(scu, names) {
+  /** @param {number} uid */
+  const now = (uid) => +nameIn(names[`scu:${uid}`] ?? `scu:${uid}`);
+  return scu?.merged ? { ...scu, merged: scu.merged.map(now), split_from: scu.split_from && now(scu.split_from) } : scu;
+}
+
 /** @type {import("../types").Kind["mount"]} */
 export const mount = (root, draft, desk) => new PyramidScreen(root, draft, desk);
 

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from assessment.judging.models import Assignment, Status
+from assessment.protocols.changes import change_protocol
 from tests.assessment.judging.workspace.acting import (
     drag,
     open_item,
@@ -130,13 +131,13 @@ def test_a_reopened_peer_shows_the_new_scu_first(visit, case, assessor, matching
 
 
 def test_a_peer_cannot_be_finished_on_a_pyramid_that_has_changed_unseen(visit, case, matching):
+    change_protocol(case.campaign, case.campaign.protocol.changed(suggestions=False))
     match = matching()
     page = open_item(visit, match)
     add_scu(case)
     press(page, "n")
     assign("match", case, match.assessor, "2")
     press(page, "Control+Enter")
-    page.get_by_role("button", name="Finish anyway").click()
     expect(page.get_by_role("dialog")).to_contain_text("What you were judging has changed")
     page.get_by_role("button", name="OK").click()
     page.goto(f"/a/{match.token}/")
