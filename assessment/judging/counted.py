@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assessment.campaigns.models import Campaign
-from assessment.judging.assignments import shown_by
 from assessment.judging.models import Assignments, Entries, Purpose, Version, live_assignments
 from assessment.judging.task import TASKS
 
@@ -27,10 +26,6 @@ class Judgment(NamedTuple):
     @property
     def entries(self) -> Entries:
         return self.version.entries
-
-    @property
-    def shown(self) -> list[int]:
-        return shown_by(self.item)
 
 
 _COLUMNS = [{"peer": "summary__peer", "version": "finished"}.get(f, f) for f in Judgment._fields]

@@ -228,9 +228,8 @@ def writing_kinds() -> list[str]:
 
 def showing(summaries: QuerySet[Summary], as_model: bool = True) -> Q:
     beside = Rival.objects.filter(summary__in=summaries).values("assignment")
-    return (
-        Q(summary__in=summaries) | Q(pk__in=beside) | (Q(model__in=summaries) if as_model else NONE)
-    )
+    judged = Q(summary__in=summaries) | Q(pk__in=beside)
+    return judged | Q(model__in=summaries) if as_model else judged
 
 
 def unfinished(place: str, which: Callable[[Task], object], outer: str = "") -> Exists:

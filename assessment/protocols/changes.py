@@ -23,8 +23,6 @@ from assessment.judging.task import TASKS, Aspect, kinds
 from scoring.errors import InputError, Problem
 from scoring.text import cut_to_words
 
-# The protocol's switch -> its kinds of task, and its name in a sentence.
-
 Item = TypeVar("Item", str, int)
 Cuts = list[tuple[int, int]]
 """For each summary that changes: how many characters of its submitted text count, and its id."""
@@ -89,6 +87,8 @@ def adopt(campaign: Campaign, new: Protocol, prepared: PreparedCuts) -> list[str
     if recut := _cut_anew(campaign, old, new, prepared):
         notes.append(f"Summaries cut anew from their submitted text: {recut:,}.")
     for name, task in TASKS.items():
+        if task.parts(old) and set(old.questions) - set(new.questions):
+            guard.outdate(work.filter(kind=name))
         added = "".join(f" {part}" for part in task.parts(new) if part not in task.parts(old))
         unasked = Concat("unasked", Value(added), output_field=TextField())
         if added and (count := work.filter(kind=name, status=Status.DONE).update(unasked=unasked)):

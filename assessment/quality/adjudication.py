@@ -9,7 +9,7 @@ from assessment.campaigns.locks import lock_topics
 from assessment.campaigns.models import Case
 from assessment.config.editions import require_seen
 from assessment.judging import counted, saving
-from assessment.judging.assignments import another_of, store
+from assessment.judging.assignments import another_of, store, withdraw_for_good
 from assessment.judging.models import Assignment, Purpose, Status, Version, live_assignments
 from assessment.judging.task import TASKS, shared_kinds
 from scoring.errors import InputError
@@ -76,6 +76,5 @@ def withdraw_adjudication(adjudication: Assignment) -> None:
     if adjudication.purpose != Purpose.ADJUDICATION or adjudication.kind not in shared_kinds():
         raise InputError("Only an adjudication can be withdrawn.")
     lock_topics(adjudication.topic_id)
-    stored = Assignment.objects.filter(pk=adjudication.pk)
-    stored.update(archived=True, archived_with_material=False)
+    withdraw_for_good(Assignment.objects.filter(pk=adjudication.pk))
     Case.touch(pk=adjudication.case_id)

@@ -15,7 +15,7 @@ from assessment.config.editions import edition_of, require_seen
 from assessment.judging import guard, history, queue, saving
 from assessment.judging.assignments import withdraw_for_good
 from assessment.judging.models import Assignment, Assignments, Status, Version
-from assessment.judging.task import TASKS, Task, kinds
+from assessment.judging.task import TASKS, shared_kinds
 from scoring.errors import InputError
 
 
@@ -37,19 +37,9 @@ def _discard_draft(assignment: Assignment, organizer: Person) -> None:
     saving.apply(assignment, organizer, edit)
 
 
-def _discard(assignment: Assignment, organizer: Person) -> None:
-    _archive(Assignment.objects.filter(pk=assignment.pk))
-
-
-def _voids(task: Task) -> bool:
-    """A topic and a model are material once they are made, and stay."""
-    return not (task.develops or task.writes)
-
-
 def _archive(work: Assignments) -> None:
-    for one in work.filter(kind__in=kinds(lambda task: _voids(task) and not task.shared)):
+    for one in work.exclude(kind__in=shared_kinds()):
         TASKS[one.kind].retract(one)
-        guard.outdate(one.topic.assignments.filter(TASKS[one.kind].dependents(one)))
     Case.touch(pk__in=work.values("case"))
     withdraw_for_good(work)
 
@@ -73,8 +63,9 @@ INTERVENTIONS = {
         "Discard the work",
         "It is archived with its history, and never counts again. Plan again to have it done anew.",
         lambda one: one.started,
-        _discard,
-        lambda one: _voids(TASKS[one.kind]),
+        lambda one, _: _archive(Assignment.objects.filter(pk=one.pk)),
+        # A topic and a model are material once they are made, and stay.
+        lambda one: not (TASKS[one.kind].develops or TASKS[one.kind].writes),
     ),
 }
 
@@ -91,7 +82,8 @@ def possible(assignment: Assignment) -> dict[str, Intervention]:
 
 
 def consequences(assignment: Assignment, name: str) -> Consequences:
-    counts = Counter(_voided(assignment, name).values_list("kind", flat=True))
+    voids = INTERVENTIONS[name].voids_dependents(assignment)
+    counts = Counter(saving.dependents(assignment).values_list("kind", flat=True) if voids else ())
     return Consequences(edition_of(name, assignment.revision, dict(counts)), dict(counts))
 
 
@@ -104,14 +96,12 @@ def intervene(assignment: Assignment, organizer: Person, name: str, seen: object
     if found.discarded and not seen:
         raise InputError("Other work would be discarded with it. Ask what, and send the `edition`.")
     require_seen(seen, found.edition, "This work, or what depends on it,")
-    _archive(_voided(assignment, name))
+    if INTERVENTIONS[name].voids_dependents(assignment):
+        resting = TASKS[assignment.kind].dependents(assignment)
+        guard.outdate(assignment.topic.assignments.filter(resting).exclude(pk=assignment.pk))
+        _archive(saving.dependents(assignment))
     INTERVENTIONS[name].run(assignment, organizer)
     queue.settle(assignment.campaign, topic=assignment.topic_id)
-
-
-def _voided(assignment: Assignment, name: str) -> Assignments:
-    dependents = saving.dependents(assignment)
-    return dependents if INTERVENTIONS[name].voids_dependents(assignment) else dependents.none()
 
 
 @transaction.atomic

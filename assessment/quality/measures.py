@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from assessment.judging import counted
+from assessment.judging.assignments import shown_by
 from assessment.judging.models import Purpose
 from assessment.judging.task import Answers, Measure
 from scoring.stats.agreement import Level, krippendorff_alpha
@@ -156,7 +157,7 @@ def own_pairs(judgments: list[Judgment]) -> Iterator[tuple[str, list[Judgment]]]
         yield "repeats", pair
     regular = (j for j in unaided if j.of.purpose == Purpose.REGULAR and j.text and j.of.assessor)
     for group in grouped(
-        regular, lambda j: (j.of.assessor, j.of.kind, j.of.case, j.text, *j.of.shown[1:])
+        regular, lambda j: (j.of.assessor, j.of.kind, j.of.case, j.text, *shown_by(j.of.item)[1:])
     ):
         for first, second in pairwise(sorted(group, key=lambda j: j.of.pk)):
             if first.answers.keys() & second.answers.keys():

@@ -9,13 +9,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from assessment.judging import saving
-from assessment.judging.models import (
-    Assignment,
-    Change,
-    Entries,
-    LateWork,
-    Status,
-)
+from assessment.judging.models import Assignment, Change, Entries, LateWork, Status
 from assessment.judging.task import TASKS, Context
 
 

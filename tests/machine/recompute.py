@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from statistics import fmean
 
 from tests.machine.ledger import by_number, standing_of
-from tests.machine.tables import SHARED
 
 QUESTIONS = ("fluency", "focus", "depth")
+SWITCH = {"match": "pyramids", "grade": "grading", "rate": "questions"}
 METRICS = {*QUESTIONS, "pyramid", "precision", "degree-of-match", "cohesion"}
 
 
@@ -14,7 +14,8 @@ def scores(ledger, tables):
     """By case, peer, model and metric."""
     values = defaultdict(lambda: defaultdict(list))
     for row, made in ledger.present(tables):
-        if row.kind in SHARED and row.purpose != "repeat":
+        # A task can be turned off while all its work is away with a topic or a peer.
+        if tables.protocol.get(SWITCH.get(row.kind)) and row.purpose != "repeat":
             shown = (tables.summaries.get(pk) for pk in (row.summary_id, row.model_id))
             codes = [one.peer.code if one else "" for one in shown]
             for metric, value in _metrics(row.kind, made).items():

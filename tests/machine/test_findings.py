@@ -35,6 +35,12 @@ class Story(World):
         scu = next(iter(screen.item["entries"].values())) | {"label": "More"}
         self.finish_on(screen, **{f"scu:{screen.item['context']['next_uid']}": scu})
 
+    def drafted_and_discarded(self, kind):
+        screen = self.fetch(row := self.row(kind))
+        self.send(screen, screen.answer(self.dice))
+        self.ask_about(row, "discard-draft")
+        return row, screen.item["revision"]
+
     def drop(self, row):
         """Discard it."""
         self.one_of_any_kind = lambda rows: next(one for one in rows if one.token == row.token)
@@ -72,14 +78,10 @@ def test_a_pyramid_goes_with_its_work_when_a_model_is_reopened(story):
 def test_no_revision_is_restored_onto_units_that_were_made_anew(story, first, then):
     story.boss.patch("protocol/", review_pyramids=False)
     story.through(first)
-    screen = story.fetch(row := story.row(then))
-    story.send(screen, screen.answer(story.dice))
-    story.ask_about(row, "discard-draft")
+    row, revision = story.drafted_and_discarded(then)
     story.drop(story.row(first))
     story.through(first)
-    assert "has been replaced since" in story.refusal(
-        row, "history", revision=screen.item["revision"]
-    )
+    assert "has been replaced since" in story.refusal(row, "history", revision=revision)
 
 
 def test_late_work_on_a_draft_is_not_taken_once_the_text_has_changed(story):
@@ -101,3 +103,18 @@ def test_a_model_comes_back_in_place_of_its_writers_new_task(story):
     assert story.row("write", "D0902", assessor_id=writing.assessor_id).status == "open"
     story.boss.post(f"peers/{peer}/bring-back/")
     assert story.row("write", "D0902", assessor_id=writing.assessor_id).token == writing.token
+
+
+def test_no_grades_are_restored_once_the_segmentation_has_been_reopened(story):
+    story.through("segment")
+    row, revision = story.drafted_and_discarded("grade")
+    story.intervene(story.row("segment"), "reopen")
+    story.through("segment")
+    assert "replaced since" in story.refusal(row, "history", revision=revision)
+
+
+def test_no_answer_is_restored_onto_another_scale(story):
+    story.through()
+    row, revision = story.drafted_and_discarded("rate")
+    story.boss.patch("protocol/", questions=[{"metric": "fluency", "title": "Fluency", "high": 9}])
+    assert "replaced since" in story.refusal(row, "history", revision=revision)

@@ -109,7 +109,7 @@ class Picks(JudgmentScorer):
         judged, peers = [], dict(case.summaries.values_list("pk", "peer"))
         for one in counted(case.campaign, Pick.name, case=case):
             picks = Counter(one.entries.values())
-            for place, pk in enumerate(one.shown):
+            for place, pk in enumerate(shown_by(one.item)):
                 share = picks[place] / picks.total() if picks else None
                 judged.append(Judged(peers[pk], one.assessor, {"picked": share}))
         return judged
@@ -118,7 +118,7 @@ class Picks(JudgmentScorer):
 def _table(campaign: Campaign) -> Iterator[bytes]:
     codes = dict(Summary.objects.filter(peer__campaign=campaign).values_list("pk", "peer__code"))
     rows = (
-        (" ".join(codes[pk] for pk in one.shown), unit, codes[one.shown[pick]])
+        (" ".join(codes[pk] for pk in shown_by(one.item)), unit, codes[shown_by(one.item)[pick]])
         for one in counted(campaign, Pick.name)
         for unit, pick in sorted(numbered(one.entries, "unit").items())
     )

@@ -9,7 +9,6 @@ from assessment.exchange.importing.changes import ARCHIVED, Changes
 from assessment.exchange.importing.protocols import stated_targets
 from assessment.judging import guard
 from assessment.judging.task import Aspect
-from scoring.errors import InputError
 from scoring.formats import evaluation as plain
 from scoring.formats.evaluation import Evaluation, Target
 from scoring.formats.names import SetName, Spellings
@@ -28,11 +27,9 @@ def compare_material(changes: Changes, evaluation: Evaluation) -> None:
         name = _set_name(changes, target.set_name)
         changes.targets[target] = Target(*name, target.words or _only_limit(changes, name))
     _documents(changes, evaluation, sets)
-    for ids in in_groups(set(changes.altered[Aspect.DOCUMENTS])):
-        if cause := guard.objection(
-            Aspect.DOCUMENTS, Topic.objects.filter(pk__in=ids), guard.MADE_HERE
-        ):
-            raise InputError(cause)
+    altered = Topic.objects.filter(pk__in=set(changes.altered[Aspect.DOCUMENTS]))
+    if cause := guard.objection(Aspect.DOCUMENTS, altered, guard.MADE_HERE):
+        changes.problems.add(cause)
 
 
 def check_spellings(changes: Changes, role: str, names: Iterable[str]) -> None:

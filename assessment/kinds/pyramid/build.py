@@ -11,10 +11,7 @@ from django.db.models import Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from assessment.accounts.models import Person
-from assessment.campaigns.contents import (
-    count_of,
-    model_summaries,
-)
+from assessment.campaigns.contents import count_of, model_summaries
 from assessment.campaigns.locks import lock_topics
 from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.protocol import Protocol
@@ -30,16 +27,7 @@ from assessment.judging.models import (
     Version,
     live_assignments,
 )
-from assessment.judging.task import (
-    NONE,
-    Aspect,
-    Context,
-    Note,
-    Task,
-    case_of,
-    numbered,
-    unfinished,
-)
+from assessment.judging.task import NONE, Aspect, Context, Note, Task, case_of, numbered, unfinished
 from assessment.kinds.pyramid import versions
 from assessment.kinds.pyramid.match import MatchPeer, ask_again
 from assessment.kinds.pyramid.models import SCU, Pyramid

@@ -81,9 +81,7 @@ Example. “The dam broke and two villages were flooded” holds two pieces. Sen
             assignment.save(update_fields=["status"])
 
     def describe(self, key: str, value: Any, context: Context) -> tuple[str, str]:
-        return key.capitalize(), ("Yes" if value else "No") if isinstance(
-            value, bool
-        ) else value or ""
+        return key.capitalize(), {True: "Yes", False: "No", None: ""}.get(value, value)
 
 
 def _news(before: str, now: str) -> str:

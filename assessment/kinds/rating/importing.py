@@ -9,13 +9,7 @@ from assessment.exchange.importing.changes import EDITED, Changes, Judgment
 from assessment.exchange.importing.protocols import metric_of
 from assessment.exchange.importing.work import Work
 from assessment.judging import history
-from assessment.judging.models import (
-    Assignment,
-    Entries,
-    Status,
-    Version,
-    lasting_assignments,
-)
+from assessment.judging.models import Assignment, Entries, Status, Version, lasting_assignments
 from assessment.judging.task import TASKS, named
 from assessment.kinds import scales
 from scoring.formats import evaluation as plain
