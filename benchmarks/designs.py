@@ -85,6 +85,12 @@ def queue(random, peers, topics, assessors, each=1, taste=0.3):
     return np.where(turn <= np.sort(turn)[..., each - 1 : each], scores, np.nan)
 
 
+def one_busy(random):
+    """Of five assessors, one does four fifths of the work."""
+    who = random.choice(5, size=(3, 60), p=[0.8, *[0.05] * 4])
+    return np.where(who[..., None] == np.arange(5), panel(random, 3, 60, 5, 0.4), np.nan)
+
+
 def by_topic(random, peers, topics, assessors):
     """As at NIST, one assessor has all the peers of a topic."""
     own = np.arange(topics)[:, None] % assessors == np.arange(assessors)
@@ -171,6 +177,10 @@ DESIGNS = {
     "8 assessors with 6 topics each, 12 peers": of(by_topic, peers=12, topics=48, assessors=8),
     "5 assessors with 10 topics each, 2 peers": of(by_topic, peers=2, topics=50, assessors=5),
     "Common queue, 6 assessors, 5 peers, 40 topics": of(queue, peers=5, topics=40, assessors=6),
+    "Common queue, strong tastes, 5 assessors, 2 peers, 100 topics": of(
+        queue, peers=2, topics=100, assessors=5, taste=0.6
+    ),
+    "One of 5 assessors does most of the work, 3 peers, 60 topics": of(one_busy),
     "Common queue, 60 assessors, 4 peers, 30 topics, twice": of(
         queue, peers=4, topics=30, assessors=60, each=2
     ),

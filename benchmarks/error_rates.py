@@ -16,6 +16,7 @@ from scoring.stats.judgments import Judgments
 from scoring.stats.methods import DEFAULT, METHODS, NIST
 from scoring.stats.study import Study
 
+OTHERS = [name for name in METHODS if name not in (DEFAULT, NIST)]
 STUDIES = 2000
 SHARE_FOR_OTHERS = 4
 """The other methods see one in this many, as they only need to be told apart."""
@@ -44,13 +45,15 @@ def rates(design, methods, studies):
     return np.mean([[outcome(m, study, design.truth) for m in methods] for study in drawn], axis=0)
 
 
+def row(name, studies=STUDIES):
+    ((*own, ranks),) = 100 * rates(DESIGNS[name], [DEFAULT], studies)
+    rest = 100 * rates(DESIGNS[name], OTHERS, studies // SHARE_FOR_OTHERS)
+    first, *cells = (f"{false:.1f} / {held:.1f} |" for false, held, *_ in (own, *rest))
+    return " ".join([f"| {name} |", first, f"{ranks:.1f} |", *cells])
+
+
 if __name__ == "__main__":
-    studies = int(sys.argv[1]) if sys.argv[1:] else STUDIES
-    others = [name for name in METHODS if name not in (DEFAULT, NIST)]
-    print(f"| Design | `{DEFAULT}` | Its ranks |", *(f"`{name}` |" for name in others))
-    print("|---|" + "--:|" * (len(others) + 2))
-    for name, design in DESIGNS.items():
-        ((*own, ranks),) = 100 * rates(design, [DEFAULT], studies)
-        rest = 100 * rates(design, others, studies // SHARE_FOR_OTHERS)
-        first, *cells = (f"{false:.1f} / {held:.1f} |" for false, held, *_ in (own, *rest))
-        print(f"| {name} |", first, f"{ranks:.1f} |", *cells, flush=True)
+    print(f"| Design | `{DEFAULT}` | Its ranks |", *(f"`{name}` |" for name in OTHERS))
+    print("|---|" + "--:|" * (len(OTHERS) + 2))
+    for design in DESIGNS:
+        print(row(design, *map(int, sys.argv[1:])), flush=True)

@@ -1,5 +1,8 @@
 """One row of the score table, which every scorer writes and every analysis reads."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 PeerKind = Literal["system", "baseline", "human"]
@@ -18,3 +21,16 @@ class Score(NamedTuple):
     """For coverage metrics, the author of the model that the peer was graded against."""
     assessor: str = ""
     """Who judged; empty where a program did, or it is not known."""
+
+
+def averaged(scores: Iterable[Score]) -> list[Score]:
+    """One row for each summary, metric and model, with the mean of its assessors."""
+    rows = defaultdict(list)
+    for score in scores:
+        rows[score[:6], score.model].append(score)
+    return [
+        first._replace(value=fmean(row.value for row in (first, *rest)), assessor="")
+        if rest or first.assessor
+        else first
+        for first, *rest in rows.values()
+    ]

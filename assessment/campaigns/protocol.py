@@ -8,6 +8,7 @@ from django import forms
 from msgspec import Meta, Struct
 
 from assessment.config.registry import Provided
+from scoring.stats.methods import DEFAULT
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1, le=100)]
@@ -40,6 +41,10 @@ class Protocol(Struct, frozen=True, forbid_unknown_fields=True):
     runs_per_team: Count = 3
     judged_priorities: Count = 2
     suggestions: bool = True
+    method: str = DEFAULT
+    """How peers are ranked, on pages and in releases."""
+    lower_is_better: tuple[str, ...] = ()
+    """The metrics, of questions or from outside, on which a lower score is the better one."""
     settings: dict[str, Any] = {}
     """Those of `SETTINGS` that are not off. In JSON they stand beside the other fields."""
 

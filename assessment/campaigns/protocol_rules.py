@@ -10,11 +10,13 @@ from django.conf import settings
 
 from assessment.campaigns.protocol import OWN_METRICS, SETTINGS, Protocol, Question
 from scoring.errors import InputError, Problem
-from scoring.formats.names import set_name
+from scoring.formats.names import metric_name, set_name
+from scoring.stats.methods import METHODS
 
 MOST_SETS = 26
 MOST_WORD_LIMITS = 20
 MOST_QUESTIONS = 50
+MOST_LOWER = 500
 FURTHEST_POINT = 1_000_000
 
 _METRIC = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
@@ -47,6 +49,7 @@ def check_protocol(protocol: Protocol) -> None:
         causes.append(f"Two questions have the metric name “{metric}”.")
     for question in protocol.questions[:MOST_QUESTIONS]:
         causes += _question_faults(question, protocol)
+    causes += _ranking_faults(protocol)
     if causes:
         raise InputError(map(Problem, causes))
     # A protocol that was built in Python has not met the bounds on its fields yet.
@@ -84,6 +87,22 @@ def _limit_faults(limits: tuple[int, ...]) -> Iterator[str]:
         yield f"A word limit runs from 1 to {settings.MAX_SUMMARY_WORDS:,}; 0 stands for no limit."
     else:
         yield from (f"The word limit {words} is there twice." for words in _doubled(limits))
+
+
+def _ranking_faults(protocol: Protocol) -> Iterator[str]:
+    if protocol.method not in METHODS:
+        yield f"There is no method {protocol.method[:30]!r}; there are {', '.join(METHODS)}."
+    if len(protocol.lower_is_better) > MOST_LOWER:
+        yield f"Lower can be better on at most {MOST_LOWER} metrics."
+    for metric in protocol.lower_is_better[:MOST_LOWER]:
+        if (
+            not 0 < len(metric) <= 110
+            or _UNSTORABLE.search(metric)
+            or metric != metric_name(metric)
+        ):
+            yield f"{metric[:30]!r} is no metric's name, as the results write it."
+        elif is_built_in(metric, protocol):
+            yield f"Mastaba's own score “{metric}” keeps its direction."
 
 
 def _question_faults(question: Question, protocol: Protocol) -> Iterator[str]:

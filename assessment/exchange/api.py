@@ -67,6 +67,12 @@ class NewUploadSerializer(serializers.Serializer[Any]):
         default="", max_length=200, help_text="Who wrote the summaries that name no peer."
     )
     models = serializers.BooleanField(default=False, help_text="Whether that is a human.")
+    lower = serializers.ListField(
+        child=serializers.CharField(max_length=200),
+        default=list,
+        max_length=100,
+        help_text="The questions and metrics on which a lower score is better.",
+    )
     link_accounts = serializers.BooleanField(
         default=False,
         help_text="Give an archive's people their roles back, by their email addresses.",

@@ -32,12 +32,21 @@ class UploadForm(forms.Form):
         max_length=200,
     )
     models = forms.BooleanField(label="They are models, written by a person", required=False)
+    lower = forms.CharField(
+        label="On which?",
+        help_text="The questions or metrics, as the files name them, with commas between them.",
+        required=False,
+        max_length=2000,
+    )
     link_accounts = forms.BooleanField(
         label="Give the archive's people their roles back",
         help_text="Whoever has one of its email addresses here gets in. Tick it only for an "
         "archive that you trust.",
         required=False,
     )
+
+    def clean_lower(self) -> list[str]:
+        return [name.strip() for name in self.cleaned_data["lower"].split(",") if name.strip()]
 
 
 @campaign_page(Role.ORGANIZER)

@@ -16,6 +16,7 @@ from assessment.judging.models import Version, live_assignments
 from assessment.judging.task import TASKS, Aspect, showing, writing_kinds
 from assessment.material import removal
 from assessment.planning.planner import follow_up
+from scoring.attributes import checked_all
 from scoring.errors import InputError
 from scoring.text import cut_to_words, word_count
 
@@ -24,6 +25,8 @@ Coded = Topic | Document | Peer
 
 def _store(thing: Coded, fields: dict[str, Any]) -> None:
     """Only the fields that are given, and nothing else that may have changed meanwhile."""
+    if "attributes" in fields:
+        fields = fields | {"attributes": checked_all(fields["attributes"])}
     for name, value in fields.items():
         setattr(thing, name, value)
     try:

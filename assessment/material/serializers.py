@@ -25,11 +25,21 @@ class SummaryQuery(serializers.Serializer[Any]):
     peer = id_field(required=False)
 
 
+def _attributes() -> serializers.DictField:
+    return serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="By name, to filter and break down the results by.",
+    )
+
+
 class TopicSerializer(serializers.ModelSerializer[Topic]):
+    attributes = _attributes()
+
     class Meta:
         model = Topic
         read_only_fields = ["developer", "assessor", "archived"]
-        fields = ["id", "code", "title", "narrative", *read_only_fields]
+        fields = ["id", "code", "title", "narrative", "attributes", *read_only_fields]
 
 
 class SetsSerializer(serializers.Serializer[Any]):
@@ -56,11 +66,12 @@ class DocumentSerializer(DocumentHeadSerializer):
 
 class PeerSerializer(serializers.ModelSerializer[Peer]):
     priority = serializers.IntegerField(min_value=1, max_value=100, required=False)
+    attributes = _attributes()
 
     class Meta:
         model = Peer
         read_only_fields = ["team", "author", "summarizer", "archived"]
-        fields = ["id", "code", "name", "kind", "priority", *read_only_fields]
+        fields = ["id", "code", "name", "kind", "priority", "attributes", *read_only_fields]
 
 
 class SummarySerializer(serializers.ModelSerializer[Summary]):

@@ -13,4 +13,5 @@ def meanings(campaign: Campaign, metrics: Iterable[str]) -> dict[str, str]:
         for one in campaign.protocol.questions
     }
     asked |= {name: text for one in SCORERS.values() for name, text in one.meanings.items()}
-    return {metric: asked.get(metric) or meaning(metric) for metric in metrics}
+    lower = campaign.protocol.lower_is_better
+    return {m: "Lower is better. " * (m in lower) + (asked.get(m) or meaning(m)) for m in metrics}

@@ -149,7 +149,8 @@ def _update(case: Case, scorer: Scorer, signature: str, sheet: ScoreSheet | None
 def by_metric(scored: Iterable[Scored]) -> dict[str, list[list[Any]]]:
     """In the shape of `ScoreSheet.values`."""
     values = defaultdict(list)
-    for peer_id, metrics, model in scored:
+    for peer_id, metrics, model, assessor in scored:
+        whose = [model, assessor] if assessor else [model] * bool(model)
         for metric, value in metrics.items():
-            values[metric].append([peer_id, value, model] if model else [peer_id, value])
+            values[metric].append([peer_id, value, *whose])
     return values

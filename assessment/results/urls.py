@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from assessment.results import ranking_settings
 from assessment.results.analyses import api as analyses_api
 from assessment.results.analyses import views as analyses
 from assessment.results.reference_peers import views as reference_peers
@@ -8,6 +9,7 @@ from assessment.results.releases import owners, team_views
 from assessment.results.releases import views as releases
 
 pages = [
+    path("settings/ranking/", ranking_settings.page, name="ranking"),
     path("reference-peers/", reference_peers.page, name="reference-peers"),
     path("results/", analyses.analysis, name="results"),
     path("results/<slug:name>/", analyses.analysis, name="analysis"),

@@ -5,8 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
 
+from scoring.attributes import Attributes
 from scoring.errors import InputError
-from scoring.formats.attributes import Attributes, holds_only_attributes, read_attributes
+from scoring.formats.attributes import note_attributes
 from scoring.formats.files import File
 from scoring.formats.names import metric_name
 from scoring.formats.score_table import read_scores
@@ -49,13 +50,8 @@ def main(arguments: list[str]) -> None:
 
 
 def _read(paths: list[str], lower: list[str]) -> Dataset:
-    files, attributes = [File.read(path) for path in paths], Attributes()
-    scored = []
-    for file in files:
-        for attribute, values in read_attributes(file).items():
-            attributes.setdefault(attribute, {}).update(values)
-        if not holds_only_attributes(file):
-            scored.append(file)
+    attributes: Attributes = {}
+    scored = [file for file in map(File.read, paths) if not note_attributes(file, attributes)]
     scores = (score for file in scored for score in read_scores(file))
     lower = list(map(metric_name, lower))
     data = Dataset(scores, lower=lower, attributes=attributes)

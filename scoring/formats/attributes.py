@@ -1,20 +1,13 @@
-"""Attributes of topics and peers, such as a data set or a model family, in a table's columns."""
+"""Attributes of topics and peers, as columns of any table."""
 
-from collections import defaultdict
 from functools import partial
-from typing import Literal, NamedTuple
 
+from scoring.attributes import OWNERS, Attribute, Attributes, checked
 from scoring.errors import InputError
 from scoring.formats import names
 from scoring.formats.campaign_tables import PEER
 from scoring.formats.files import DEFAULT_LIMITS, File, Limits
 from scoring.formats.tables import Layout, Row, Table, convert_rows, find_tables, is_blank
-
-Owner = Literal["topic", "peer"]
-OWNERS: tuple[Owner, ...] = ("topic", "peer")
-LONGEST_NAME, LONGEST_VALUE = 40, 100
-ASSESSOR = "assessor"
-"""Not an attribute, but results can be broken down by it as by one."""
 
 _LAYOUTS = [
     Layout("", ("topic",), ("set", "peer"), {"peer": PEER}, is_wide=True),
@@ -22,41 +15,12 @@ _LAYOUTS = [
 ]
 
 
-class Attribute(NamedTuple):
-    owner: Owner
-    name: str
-
-
-Attributes = dict[Attribute, dict[str, str]]
-"""Each attribute's value, by topic or peer."""
-
-
-def checked(name: str, value: str) -> tuple[str, str]:
-    """As they are stored: the name in lower case, and both on one line."""
-    name, value = " ".join(name.lower().split()), " ".join(value.split())
-    if not 0 < len(name) <= LONGEST_NAME or "=" in name or ":" in name:
-        raise InputError(
-            f"an attribute's name has 1 to {LONGEST_NAME} characters, and no = or colon, "
-            f"unlike “{name[:60]}”"
-        )
-    if name == ASSESSOR:
-        raise InputError(f"an attribute cannot be called {ASSESSOR}")
-    if len(value) > LONGEST_VALUE:
-        raise InputError(f"the {name} “{value[:40]}…” is over {LONGEST_VALUE} characters long")
-    return name, value
-
-
-def read_attributes(file: File, limits: Limits = DEFAULT_LIMITS) -> Attributes:
-    """From the columns headed `topic:NAME` and `peer:NAME`, in any table."""
-    found: Attributes = defaultdict(dict)
-    for table in find_tables(file, _LAYOUTS, limits):
+def note_attributes(file: File, found: Attributes, limits: Limits = DEFAULT_LIMITS) -> bool:
+    """Adds the columns headed `topic:NAME` and `peer:NAME`. Says whether that is all it holds."""
+    tables = find_tables(file, _LAYOUTS, limits)
+    for table in tables:
         if columns := _columns(table):
             convert_rows([table], partial(_note, columns, found))
-    return dict(found)
-
-
-def holds_only_attributes(file: File, limits: Limits = DEFAULT_LIMITS) -> bool:
-    tables = find_tables(file, _LAYOUTS, limits)
     return bool(tables) and all(table.attributes and not table.others for table in tables)
 
 
@@ -85,8 +49,8 @@ def _note(columns: dict[str, Attribute], found: Attributes, row: Row) -> None:
             _, value = checked(attribute.name, row.text(position))
         except InputError as error:
             raise row.error(str(error)) from None
-        if (earlier := found[attribute].setdefault(code, value)) != value:
+        if (earlier := found.setdefault(attribute, {}).setdefault(code, value)) != value:
             raise row.error(
                 f"the {attribute.name} of {attribute.owner} {code} is “{value}” here, "
-                f"but “{earlier}” above"
+                f"but “{earlier}” before"
             )

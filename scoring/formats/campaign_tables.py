@@ -63,10 +63,15 @@ def topic_of(row: Row) -> Topic:
     return Topic(row.set_name().topic, row.text("title"), row.text("narrative"))
 
 
+def question_name(cell: str) -> str:
+    """`Overall quality` becomes the metric `overall-quality`."""
+    return re.sub(r"[\s_]+", "-", metric_name(cell))
+
+
 def rating_of(row: Row) -> Rating | None:
-    """None for a row without a value. `Overall quality` becomes the metric `overall-quality`."""
+    """None for a row without a value."""
     target, peer = target_and_peer(row)
-    metric = re.sub(r"[\s_]+", "-", metric_name(row.name("question")))
+    metric = question_name(row.name("question"))
     value = row.number("value")
     if value is None:
         return None

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from scoring.attributes import Attributes
 from scoring.formats.names import SetName
 from scoring.formats.news import Document
 from scoring.formats.report import Report
@@ -105,4 +106,6 @@ class Evaluation:
     ratings: list[Rating] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     """From score tables. They may speak of summaries that are not listed."""
+    attributes: Attributes = field(default_factory=dict)
+    """They may speak of topics and peers that are not listed."""
     report: Report = field(default_factory=Report)

@@ -11,12 +11,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from scoring.attributes import Attribute, Attributes
 from scoring.errors import InputError
-from scoring.formats.attributes import Attribute, Attributes
 from scoring.reports.metrics import COUNTS, LOWER, MANUAL, headlines, is_overlap
 from scoring.scores import PeerKind, Score
 from scoring.stats.arrays import Floats, Integers, Mask, ratio
-from scoring.stats.comparisons import Comparison
 from scoring.stats.judgments import UNKNOWN, Judgments, renumbered
 from scoring.stats.methods import DEFAULT
 
@@ -135,8 +134,8 @@ class Dataset:
         method: str = DEFAULT,
     ) -> None:
         self.lower, self.method = frozenset([*LOWER, *lower]), method
-        self.compared: dict[tuple[str, bytes], Comparison] = {}
-        """Tests that were made already, as a report needs each several times."""
+        self.compared: dict[tuple[str, bytes], tuple[Floats, Integers, Floats]] = {}
+        """Means, and each pair's lead and p, as a report needs each test several times."""
         self.manual = list(dict.fromkeys([*MANUAL, *asked]))
         self.provisional = frozenset(provisional)
         self.signatures = dict(signatures or {})

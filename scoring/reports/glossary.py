@@ -3,6 +3,7 @@
 _OVERLAPS = {
     "rouge-1": "words",
     "rouge-2": "pairs of neighbouring words",
+    "rouge-l": "words, in their longest common order,",
     "rouge-su4": "words, and pairs of words with up to four between them,",
     "be-hm": "head-modifier pairs (Basic Elements)",
 }

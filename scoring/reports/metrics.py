@@ -29,9 +29,10 @@ def is_overlap(metric: str) -> bool:
     return metric.startswith(("rouge-", "be-"))
 
 
-def is_variant(metric: str) -> bool:
-    """Whether it is the precision or F of a metric whose recall is the usual figure."""
-    return is_overlap(metric) and metric.endswith(("-p", "-f"))
+def is_variant(metric: str, limited: bool) -> bool:
+    """Whether it is an overlap's other figure: recall is usual with a word limit, F without."""
+    usual = not metric.endswith(("-p", "-f")) if limited else metric.endswith("-f")
+    return is_overlap(metric) and not usual
 
 
 def headlines(measures: Sequence[str], limited: bool) -> list[str]:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from scoring.attributes import ASSESSOR, Attribute
 from scoring.errors import InputError
-from scoring.formats.attributes import ASSESSOR, Attribute
 from scoring.reports.dataset import Dataset, Panel, Part, natural
 from scoring.reports.metrics import CONTENT, RESPONSIVENESS
 from scoring.reports.wording import GROUP_LABELS, listing
@@ -80,7 +80,10 @@ OPTIONS = {
     ),
     "peers": Option("Peers", f"whom to include: {', '.join(GROUP_LABELS)}", lambda _: GROUP_LABELS),
     "where": Option(
-        "Only", "only the topics or peers with an attribute, as NAME=VALUE", _conditions, many=True
+        "Filter",
+        "only the topics or peers with an attribute, as NAME=VALUE",
+        _conditions,
+        many=True,
     ),
     "by": Option("By", "the attribute to break down by, or assessor", _unlabelled(divisions)),
     "peer": Option("Peer", "the peer to look at", _PEERS),

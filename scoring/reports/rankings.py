@@ -12,14 +12,14 @@ from scoring.reports.options import Options
 from scoring.reports.wording import count, listing, number
 from scoring.stats import intervals, methods
 from scoring.stats.arrays import ALPHA, SEED, Floats, Mask, standings
-from scoring.stats.comparisons import Comparison, common_topics
+from scoring.stats.comparisons import Comparison, common_topics, from_pairs
 from scoring.stats.intervals import Intervals
 from scoring.stats.letters import Group, letter_groups, letters
 from scoring.stats.methods import DEFAULT, METHODS
 from scoring.stats.paired import PERMUTATIONS
 from scoring.stats.study import FEWEST_TOPICS, Study
 
-MOST_PAIRS_KEPT = 4_000_000
+MOST_PAIRS_KEPT = 8_000_000
 
 
 class Tested:
@@ -31,9 +31,15 @@ class Tested:
         systems = [data.kinds[peer] != "human" for peer in panel.peers]
         self.method = methods.applied(method, panel.scores[systems])
         key = self.method, sha256(np.array(judgments).tobytes()).digest()
-        self.comparison = data.compared.get(key) or METHODS[self.method].compare(self.study)
-        if (len(data.compared) + 1) * self.comparison.p.size <= MOST_PAIRS_KEPT:
-            data.compared[key] = self.comparison
+        if (kept := data.compared.get(key)) is None:
+            found, pairs = (
+                METHODS[self.method].compare(self.study),
+                np.triu_indices(len(systems), 1),
+            )
+            kept = found.means, found.lead[pairs].astype(np.int8), found.p[pairs]
+            if (len(data.compared) + 1) * len(pairs[0]) <= MOST_PAIRS_KEPT:
+                data.compared[key] = kept
+        self.comparison = from_pairs(*kept)
 
     @property
     def settings(self) -> dict[str, object]:

@@ -116,7 +116,7 @@ def sign(values: Floats, tolerance: float) -> Floats:
     return np.where(np.abs(values) > tolerance, np.sign(values), 0)
 
 
-def from_pairs(means: Floats, lead: Floats, p: Floats) -> Comparison:
+def from_pairs(means: Floats, lead: Floats | Integers, p: Floats) -> Comparison:
     first, second = np.triu_indices(len(means), 1)
     leads, chances = np.zeros((len(means),) * 2), np.full((len(means),) * 2, np.nan)
     leads[first, second], leads[second, first] = lead, -lead

@@ -29,7 +29,7 @@ class Jackknife:
         assessors: bool,
         most_groups: int = MOST_GROUPS,
     ) -> None:
-        peer, topic, assessor, *_ = judgments
+        _, topic, assessor, *_ = judgments
         factors = [topic]
         if assessors:
             meetings = np.where(assessor == UNKNOWN, UNKNOWN, topic * judgments.shape[2] + assessor)
@@ -37,7 +37,7 @@ class Jackknife:
         self._sources = []
         for codes in factors:
             groups = _grouped(codes, most_groups)
-            self._sources.append((_covariance(without(groups)), _df(peer, groups)))
+            self._sources.append((_covariance(without(groups)), _df(judgments, groups)))
 
     def of_means(self) -> Spread:
         return _combined([Spread(np.diag(covariance), df) for covariance, df in self._sources])
@@ -69,12 +69,15 @@ def _covariance(replicates: Floats) -> Floats:
     return np.asarray(deviations.T @ deviations * (1 - 1 / len(replicates)))
 
 
-def _df(peer: Integers, groups: Integers) -> Floats:
-    """One less than each peer's groups; infinite for a peer in none."""
-    met = np.zeros((int(peer.max()) + 1, int(groups.max()) + 2), dtype=bool)
-    met[peer, groups] = True
-    count = met[:, :-1].sum(1)
-    return np.where(met[:, -1] & (count < 2), np.inf, np.where(count > 1, count - 1, np.nan))
+def _df(judgments: Judgments, groups: Integers) -> Floats:
+    """One less than each peer's groups, of which uneven ones count for fewer (Kish's effective
+    number). Infinite for a peer whose judgments always stay."""
+    work = np.zeros((judgments.shape[0], int(groups.max()) + 2))
+    np.add.at(work, (judgments.peer, groups), judgments.weight)
+    work, staying = work[:, :-1], work[:, -1] > 0
+    effective = ratio(work.sum(1) ** 2, (work**2).sum(1))
+    several = np.count_nonzero(work, axis=1) > 1
+    return np.where(several, np.maximum(effective - 1, 1), np.where(staying, np.inf, np.nan))
 
 
 def _combined(sources: list[Spread]) -> Spread:

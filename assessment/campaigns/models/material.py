@@ -10,7 +10,18 @@ from scoring.formats import news
 from scoring.formats.evaluation import Origin
 
 
-class Topic(Staged):
+class Described(models.Model):
+    # Such as a data set or a model family, to filter and break down the results by.
+    attributes = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def attribute_pairs(self) -> list[tuple[str, str]]:
+        return sorted(self.attributes.items())
+
+
+class Topic(Staged, Described):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="topics")
     code = models.CharField(max_length=200)
     title = models.TextField(blank=True)
@@ -83,7 +94,7 @@ class Case(Staged):
         cls.with_staged.filter(**which).update(revision=F("revision") + 1)
 
 
-class Peer(Staged):
+class Peer(Staged, Described):
     class Kind(models.TextChoices):
         SYSTEM = "system"
         BASELINE = "baseline"

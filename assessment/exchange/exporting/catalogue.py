@@ -9,6 +9,14 @@ from assessment.exchange.exporting.judgments import judgments
 EXPORTS: Provided[Export] = Provided(
     Export,
     Export("scores", "Scores", "One row for each summary and metric.", "csv", tables.scores, True),
+    Export(
+        "scores-by-assessor",
+        "Scores by assessor",
+        "The same with a row for each assessor, and with attributes. Choose this for statistics.",
+        "csv",
+        tables.scores_by_assessor,
+        True,
+    ),
     Export("summaries", "Summaries", "Every summary, as it is judged.", "csv", tables.summaries),
     Export(
         "judgments",

@@ -8,8 +8,8 @@ from django.db.models import Q
 
 from assessment.campaigns.models import Campaign, Case
 from assessment.config.rows import in_groups
-from assessment.exchange import assessors
 from assessment.exchange.exporting.tables import target_of
+from assessment.judging import assessors
 from assessment.judging.models import STARTED, Assignment, Entries, Rival, Version
 from assessment.judging.task import TASKS, shared_kinds
 

@@ -9,9 +9,9 @@ from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.zips import zip_chunks
 from assessment.config.registry import Provided
 from assessment.config.rows import in_groups
-from assessment.exchange import assessors
 from assessment.exchange.exporting.base import SacreRougeFile
 from assessment.exchange.exporting.tables import target_of
+from assessment.judging import assessors
 from assessment.judging.counted import counted
 from assessment.judging.task import shared_kinds
 from assessment.results.table import score_rows

@@ -6,10 +6,11 @@ from assessment.campaigns import uploads
 from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.protocol_rules import check_protocol
 from assessment.campaigns.setup import check_language
+from assessment.exchange.importing.attributes import compare_attributes
 from assessment.exchange.importing.base import IMPORTERS
 from assessment.exchange.importing.changes import Changes, Options, Outcome
 from assessment.exchange.importing.protocols import describe, settle_protocol
-from assessment.exchange.importing.scores import Sheet, compare_scores
+from assessment.exchange.importing.scores import Sheet, compare_scores, settle_directions
 from assessment.exchange.importing.storing import Storing
 from assessment.exchange.importing.summaries import compare_summaries, link_authors
 from assessment.exchange.importing.topics import compare_material
@@ -102,6 +103,7 @@ def _compare(
 ) -> tuple[Outcome, Changes, list[Sheet]]:
     changes = Changes(campaign, options, pulse)
     settle_protocol(changes, evaluation)
+    settle_directions(changes, evaluation)
     changes.problems.raise_any()
     check_protocol(changes.protocol)
     compare_material(changes, evaluation)
@@ -111,6 +113,7 @@ def _compare(
     for importer in IMPORTERS.values():
         importer.compare(changes, evaluation, work)
     link_authors(changes)
+    compare_attributes(changes, evaluation)
     sheets = compare_scores(changes, evaluation)
     changes.problems.raise_any()
     outcome = Outcome(

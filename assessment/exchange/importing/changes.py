@@ -1,7 +1,7 @@
 """What an import would do. Working this out writes nothing, so it serves as the preview too."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -9,7 +9,7 @@ from django.db.models import Model
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Case, Peer, Summary, Topic
-from assessment.exchange import assessors
+from assessment.judging import assessors
 from assessment.judging.models import Version
 from assessment.judging.task import Aspect
 from scoring.formats.evaluation import Target
@@ -32,6 +32,8 @@ class Options:
     """Who wrote the summaries that name nobody."""
     models: bool = False
     """Whether that writer is a human."""
+    lower: Sequence[str] = ()
+    """The questions and metrics on which a lower score is better."""
     link_accounts: bool = False
     """Whether an archive's people get their roles back, each by their email address."""
 

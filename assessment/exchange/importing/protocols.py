@@ -22,6 +22,7 @@ from assessment.judging.task import TASKS
 from assessment.protocols.changes import objections
 from assessment.results.table import UPLOADED
 from scoring.formats.evaluation import Evaluation, Target
+from scoring.stats.methods import DEFAULT, NIST
 
 Choice = TypeVar("Choice", str, int)
 
@@ -54,6 +55,9 @@ def settle_protocol(changes: Changes, evaluation: Evaluation) -> None:
     changes.protocol_is_implied = _is_still_implied(campaign) if changes.exists else not preset
     if changes.protocol_is_implied:
         base = _implied(facts, {q.metric: q.title for q in campaign.protocol.questions})
+        base = _ranked_as(campaign.protocol, base)
+        if not held.topics and base.method == DEFAULT and facts.from_nist:
+            base = replace(base, method=NIST)
     else:
         base = campaign.protocol if changes.exists else PRESETS[preset].protocol
     questions = {question.metric: question for question in base.questions}
@@ -95,7 +99,15 @@ def _gain(planned: tuple[Choice, ...], found: set[Choice], in_use: set[Choice]) 
 def _is_still_implied(campaign: Campaign) -> bool:
     implied = Intake.objects.filter(campaign=campaign).values_list("implied_protocol", flat=True)
     own_work = campaign.assignments.filter(Q(batch=None) | guard.MADE_HERE)
-    return implied.first() == campaign.protocol_data and not own_work.exists()
+    if (stored := implied.first()) is None:
+        return False
+    unchanged = _ranked_as(campaign.protocol, Protocol.of(stored)) == campaign.protocol
+    return unchanged and not own_work.exists()
+
+
+def _ranked_as(chosen: Protocol, other: Protocol) -> Protocol:
+    """Files say nothing of how to rank, so that stays as it was chosen."""
+    return replace(other, method=chosen.method, lower_is_better=chosen.lower_is_better)
 
 
 def _held(campaign: Campaign) -> Facts:
@@ -179,6 +191,9 @@ def _aspects(protocol: Protocol) -> Iterator[str]:
     yield from filter(None, (importer.aspect(protocol) for importer in IMPORTERS.values()))
     for question in protocol.questions:
         yield f"the question {question.metric}, from {question.low} to {question.high}"
+    yield from (
+        f"a lower score as the better one on {metric}" for metric in protocol.lower_is_better
+    )
 
 
 def _listed(items: Iterable[object]) -> str:

@@ -5,33 +5,39 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import msgspec
+from msgspec.structs import replace
 
 from assessment.campaigns.models import Case, Peer
 from assessment.campaigns.protocol import STANDARD_QUESTIONS, Protocol
 from assessment.campaigns.protocol_rules import is_built_in
 from assessment.exchange.importing.changes import Changes
+from assessment.exchange.importing.protocols import metric_of
 from assessment.exchange.lease import STAGED_SCORES
 from assessment.results.models import ScoreSheet
 from assessment.results.refresh import by_metric
 from assessment.results.scorers.base import Scored
-from assessment.results.table import UPLOADED
+from assessment.results.table import UPLOADED, outside_metrics
+from scoring.formats.campaign_tables import question_name
 from scoring.formats.evaluation import Evaluation, Target
+from scoring.formats.names import metric_name
+from scoring.reports.wording import listing
 from scoring.scores import Score
 
+REPLACED = "Replaces earlier values of outside scores"
 RENAMED = "Renames outside scores, so that they never mix with Mastaba's own"
 
 
 @dataclass
 class Sheet:
-    """All of a case's outside scores, by metric, peer's code and model."""
+    """All of a case's outside scores, by metric, peer's code, model and assessor."""
 
     case: Case
-    values: dict[tuple[str, str, str], float]
+    values: dict[tuple[str, str, str, str], float]
 
     def row(self, peers: dict[str, Peer]) -> ScoreSheet:
         values = by_metric(
-            Scored(peers[peer].pk, {metric: value}, model)
-            for (metric, peer, model), value in sorted(self.values.items())
+            Scored(peers[peer].pk, {metric: value}, model, assessor)
+            for (metric, peer, model, assessor), value in sorted(self.values.items())
         )
         fingerprint = hashlib.sha256(msgspec.json.encode(values)).hexdigest()
         return ScoreSheet(
@@ -43,6 +49,26 @@ def outside_name(metric: str, protocol: Protocol) -> str:
     asked = (question.metric for question in (*STANDARD_QUESTIONS, *protocol.questions))
     is_taken = is_built_in(metric, protocol) or metric in asked
     return f"outside-{metric}" if is_taken else metric
+
+
+def settle_directions(changes: Changes, evaluation: Evaluation) -> None:
+    """Notes the metrics on which lower is better, given by their names in the files."""
+    if not changes.options.lower:
+        return
+    protocol = changes.protocol
+    asked = [question.metric for question in protocol.questions]
+    outside = {outside_name(metric, protocol) for metric in {s.metric for s in evaluation.scores}}
+    outside.update(outside_metrics(changes.campaign) if changes.exists else ())
+    lower = list(protocol.lower_is_better)
+    for name in map(metric_name, changes.options.lower):
+        meant = {metric_of(question_name(name))} & {*asked} | {
+            outside_name(name, protocol)
+        } & outside
+        if not meant:
+            there_are = listing([*asked, *sorted(outside)], most=30) or "none"
+            changes.problems.add(f"lower cannot be “{name[:60]}”: there is {there_are}")
+        lower += sorted(meant)
+    changes.protocol = replace(protocol, lower_is_better=tuple(dict.fromkeys(lower)))
 
 
 def compare_scores(changes: Changes, evaluation: Evaluation) -> list[Sheet]:
@@ -69,20 +95,29 @@ def compare_scores(changes: Changes, evaluation: Evaluation) -> list[Sheet]:
             continue
         stored = case.sheets.filter(scorer=UPLOADED).first() if case.pk else None
         held = {
-            (metric, codes[peer], "".join(model)): value
+            (metric, codes[peer], *[*whose, "", ""][:2]): value
             for metric, entries in (stored.values if stored else {}).items()
-            for peer, value, *model in entries
+            for peer, value, *whose in entries
             if peer in codes
         }
         values = {(named(metric), *whose): value for (metric, *whose), value in held.items()}
+        # A mean and the judgments behind it replace each other, or they would count twice.
+        forms = {(named(s.metric), s.peer, s.model, bool(s.assessor)) for s in brought[target]}
+        for old in [
+            key
+            for key in values
+            if (*key[:3], not key[3]) in forms and (*key[:3], bool(key[3])) not in forms
+        ]:
+            changes.note(REPLACED, old[0])
+            del values[old]
         for score in brought[target]:
-            key = named(score.metric), score.peer, score.model
+            key = named(score.metric), score.peer, score.model, score.assessor
             if score.peer not in changes.peers:
                 continue
             if key not in values:
                 changes.added["outside scores"] += 1
             elif values[key] != score.value:
-                changes.note("Replaces earlier values of outside scores", key[0])
+                changes.note(REPLACED, key[0])
             values[key] = score.value
         if values != held:
             sheets.append(Sheet(case, values))  # type: ignore[arg-type]

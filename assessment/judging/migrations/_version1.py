@@ -54,6 +54,12 @@ def absorb(apps, table, old_rows):
 
 def settle(apps, campaign, step=nullcontext):
     """Tell finished versions from drafts. `step` gives a transaction for each part of the work."""
+    if campaign.protocol_data.get("pyramids") or campaign.protocol_data.get("grading"):
+        # NIST's presets go on with Tukey's test.
+        campaign.protocol_data = {"method": "nist", **campaign.protocol_data}
+        with step():
+            stored = _table(apps, "campaigns.campaign").filter(pk=campaign.pk)
+            stored.update(protocol_data=campaign.protocol_data)
     asked = [f"answer:{q['metric']}" for q in campaign.protocol_data.get("questions", ())]
     work = _table(apps, "judging.assignment").filter(campaign=campaign.pk)
     begun = Q(revision__gt=0) | Q(finished_at__isnull=False) | Q(purpose="adjudication")

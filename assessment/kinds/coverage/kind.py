@@ -17,6 +17,7 @@ from assessment.results.scorers.judged import Judged, JudgmentScorer
 from scoring import coverage, suggestions
 from scoring.pyramid.structure import Part
 from scoring.reports import metrics
+from scoring.stats.methods import NIST
 
 GRADE = GradePeer()
 
@@ -26,7 +27,7 @@ class Coverage(JudgmentScorer):
     by_model = True
 
     def signature(self, campaign: Campaign) -> str:
-        return "coverage|duc2001|assessors:mean" if GRADE.is_on(campaign.protocol) else ""
+        return "coverage|duc2001|assessors:each" if GRADE.is_on(campaign.protocol) else ""
 
     def read(self, case: Case) -> list[Judged]:
         judged, authors = [], dict(case.summaries.values_list("pk", "peer__code"))
@@ -67,7 +68,12 @@ PROVIDES = [
         "duc2001",
         "DUC 2001",
         "Summaries of 50 to 400 words, graded unit by unit against a human's summary.",
-        Protocol(word_limits=(50, 100, 200, 400), models_per_set=1, settings={"grading": True}),
+        Protocol(
+            word_limits=(50, 100, 200, 400),
+            models_per_set=1,
+            method=NIST,
+            settings={"grading": True},
+        ),
     ),
     OwnMetrics("|".join([*metrics.COVERAGE, *metrics.COUNTS, "excess-difference"])),
     OwnMetrics("|".join(coverage.RATINGS), "grading"),

@@ -7,9 +7,9 @@ from urllib.parse import quote
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.zips import Member, zip_chunks
-from assessment.exchange import assessors
 from assessment.exchange.exporting.base import Export, SacreRougeFile
 from assessment.exchange.exporting.tables import target_of
+from assessment.judging import assessors
 from assessment.judging.counted import counted
 from assessment.kinds.pyramid import versions
 from assessment.kinds.pyramid.models import Pyramid

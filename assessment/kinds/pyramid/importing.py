@@ -7,11 +7,11 @@ import msgspec
 
 from assessment.campaigns.models import Campaign
 from assessment.campaigns.protocol import PRESETS, Protocol
-from assessment.exchange.assessors import UNNAMED
 from assessment.exchange.importing.base import Facts, Importer
 from assessment.exchange.importing.changes import EDITED, Changes, Judgment
 from assessment.exchange.importing.work import Work
 from assessment.judging import counted
+from assessment.judging.assessors import UNNAMED
 from assessment.judging.models import Assignment, Version, lasting_assignments
 from assessment.judging.task import numbered
 from assessment.kinds.pyramid.models import SCU, Pyramid

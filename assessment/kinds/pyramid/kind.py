@@ -20,6 +20,7 @@ from assessment.kinds.pyramid.feedback import MatchFeedback
 from assessment.kinds.pyramid.match import MatchPeer
 from assessment.kinds.pyramid.review import ReviewPyramid
 from assessment.material.panels import Panel
+from scoring.stats.methods import NIST
 
 _ON = {"pyramids": True}
 
@@ -49,14 +50,19 @@ PROVIDES = [
         "tac2008",
         "TAC 2008",
         "Initial and update summaries of 100 words; pyramids, readability and responsiveness.",
-        Protocol(("A", "B"), (100,), questions=(READABILITY, RESPONSIVENESS), settings=_ON),
+        Protocol(
+            ("A", "B"), (100,), questions=(READABILITY, RESPONSIVENESS), method=NIST, settings=_ON
+        ),
     ),
     Preset(
         "duc2005",
         "DUC 2005-2007",
         "Summaries of 250 words; pyramids, five quality questions and content responsiveness.",
         Protocol(
-            word_limits=(250,), questions=(*QUALITY_QUESTIONS, CONTENT_RESPONSIVENESS), settings=_ON
+            word_limits=(250,),
+            questions=(*QUALITY_QUESTIONS, CONTENT_RESPONSIVENESS),
+            method=NIST,
+            settings=_ON,
         ),
     ),
     OwnMetrics("pyramid(-.*)?"),

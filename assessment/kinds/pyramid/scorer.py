@@ -15,7 +15,7 @@ class Pyramids(JudgmentScorer):
     name, kinds = "pyramid", ("pyramid", "review", "match")
 
     def signature(self, campaign: Campaign) -> str:
-        method = "pyramid|score:modified|size:half-up|assessors:mean"
+        method = "pyramid|score:modified|size:half-up|assessors:each"
         return method if "pyramids" in campaign.protocol.settings else ""
 
     def read(self, case: Case) -> list[Judged]:

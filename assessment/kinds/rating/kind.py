@@ -6,10 +6,10 @@ from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.protocol import READABILITY, RESPONSIVENESS, Preset, Protocol
 from assessment.config.rows import in_groups
-from assessment.exchange import assessors
 from assessment.exchange.exporting.base import Export
 from assessment.exchange.exporting.streams import csv_chunks
 from assessment.exchange.exporting.tables import PLACE, target_of
+from assessment.judging import assessors
 from assessment.judging.counted import counted
 from assessment.judging.task import named
 from assessment.kinds.rating import importing
@@ -21,7 +21,7 @@ class Ratings(JudgmentScorer):
     name, kinds = "ratings", (Rate.name,)
 
     def signature(self, campaign: Campaign) -> str:
-        return "rating|assessors:mean" if campaign.protocol.questions else ""
+        return "rating|assessors:each" if campaign.protocol.questions else ""
 
     def read(self, case: Case) -> list[Judged]:
         rated = counted(case.campaign, Rate.name, case=case)

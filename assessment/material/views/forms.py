@@ -52,6 +52,32 @@ def lines_of(text: str) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
+class AttributesField(forms.Field):
+    def __init__(self, example: str) -> None:
+        super().__init__(
+            required=False,
+            widget=forms.Textarea({"rows": 3, "dir": "auto"}),
+            help_text=f"One on each line, such as “{example}”. Results can be filtered and broken "
+            "down by them.",
+        )
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return "\n".join(f"{name}: {value[name]}" for name in sorted(value))
+
+    def to_python(self, value: Any) -> dict[str, str]:
+        found = {}
+        for line in lines_of(value or ""):
+            name, colon, rest = (part.strip() for part in line.partition(":"))
+            if not colon or name in found:
+                raise forms.ValidationError(
+                    f"Write each attribute once, as a name, a colon and a value: “{line[:60]}”."
+                )
+            found[name] = rest
+        return found
+
+
 class SearchForm(forms.Form):
     search = _line("Search", 200)
     archived = forms.BooleanField(required=False)
@@ -62,6 +88,7 @@ class TopicForm(EditForm):
     code = _line("Id", 200, True, "As it stands in files and tables, such as D0801.")
     title = _line("Title", 10_000)
     narrative = passage("Narrative", 5, "What the reader wants to learn.")
+    attributes = AttributesField("data set: XSum")
 
 
 class SetsForm(EditForm):
@@ -108,6 +135,7 @@ class PeerForm(EditForm):
         max_value=100,
         help_text="1 is a team's first choice. The plan says how many are judged by hand.",
     )
+    attributes = AttributesField("family: BART")
 
 
 class SummaryForm(EditForm):

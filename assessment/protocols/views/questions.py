@@ -1,6 +1,6 @@
 """The questions on which assessors rate a summary."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -36,7 +36,7 @@ class QuestionForm(EditForm):
         required=False,
         max_length=2000,
         widget=forms.Textarea({"rows": 2, "dir": "auto"}),
-        help_text="What the assessor is asked. A higher answer should be a better one.",
+        help_text="What the assessor is asked.",
     )
     scale = forms.ChoiceField(
         choices={key: key.replace("-", " to ") for key in SCALES} | {"other": "Another scale"},
@@ -51,6 +51,11 @@ class QuestionForm(EditForm):
         help_text="Optional. One on each line, lowest first: one for each end of the scale, "
         "or one for each point.",
     )
+    lower = forms.BooleanField(
+        label="A lower answer is better",
+        required=False,
+        help_text="As with a count of errors. The results then rank the lowest mean first.",
+    )
     blind = forms.BooleanField(
         label="Ask it blind",
         required=False,
@@ -64,13 +69,14 @@ class QuestionForm(EditForm):
         help_text="What tables and exports call it. Leave this empty to make it from the title.",
     )
 
-    def __init__(self, data: Any, question: Question | None) -> None:
+    def __init__(self, data: Any, question: Question | None, protocol: Protocol) -> None:
         initial = {}
         if question:
             scale = f"{question.low}-{question.high}"
             initial = structs.asdict(question) | {
                 "scale": scale if scale in SCALES else "other",
                 "labels": "\n".join(question.labels),
+                "lower": question.metric in protocol.lower_is_better,
             }
         super().__init__(data, initial=initial)
 
@@ -102,8 +108,19 @@ def _not_asked_yet(protocol: Protocol, offered: Sequence[Question]) -> list[Ques
     return [question for question in named if question.metric not in asked]
 
 
-def _ask(request: HttpRequest, campaign: Campaign, questions: Sequence[Question]) -> HttpResponse:
-    protocol = structs.replace(campaign.protocol, questions=tuple(questions))
+def _ask(
+    request: HttpRequest,
+    campaign: Campaign,
+    questions: Sequence[Question],
+    lower: Mapping[str, bool] = {},
+) -> HttpResponse:
+    """`lower` says, by metric, whether a lower answer is now the better one."""
+    old = campaign.protocol
+    gone = {question.metric for question in old.questions} - {it.metric for it in questions}
+    flags = {metric: metric not in gone for metric in old.lower_is_better} | dict(lower)
+    protocol = structs.replace(
+        old, questions=tuple(questions), lower_is_better=tuple(m for m in flags if flags[m])
+    )
     saved(request, change_protocol(campaign, protocol))
     return redirect("questions", campaign.slug)
 
@@ -125,6 +142,7 @@ def questions(request: HttpRequest, access: Access) -> HttpResponse:
             return redirect(request.path)
     offers = {key: title for key, (title, it) in READY_MADE.items() if _not_asked_yet(protocol, it)}
     context = {"section": "settings", "questions": protocol.questions, "offers": offers}
+    context["lower"] = protocol.lower_is_better
     return render(request, "campaigns/questions.html", context)
 
 
@@ -134,10 +152,11 @@ def question(request: HttpRequest, access: Access, metric: str = "") -> HttpResp
     asked = {question.metric: question for question in protocol.questions}
     if metric and metric not in asked:
         raise Http404
-    form = QuestionForm(request.POST or None, asked.get(metric))
+    form = QuestionForm(request.POST or None, asked.get(metric), protocol)
     if form.is_valid():
         with refusals_shown(form):
-            changed = asked | {metric: form.question(protocol)}
-            return _ask(request, access.campaign, list(changed.values()))
+            new = form.question(protocol)
+            changed = list((asked | {metric: new}).values())
+            return _ask(request, access.campaign, changed, {new.metric: form.cleaned_data["lower"]})
     context = {"section": "settings", "form": form, "question": asked.get(metric)}
     return render(request, "campaigns/question.html", context)

@@ -189,7 +189,8 @@ def _scores(campaign: Campaign, state: State) -> Dataset:
     if (data := _last_read.get(key)) is None:
         _last_read.clear()
         unfinished = {*state.unjudged, *state.behind}
-        data = _last_read[key] = table.dataset(campaign, table.read_sheets(campaign), unfinished)
+        sheets, described = table.read_sheets(campaign), table.attributes(campaign)
+        data = _last_read[key] = table.dataset(campaign, sheets, unfinished, described)
     return data
 
 

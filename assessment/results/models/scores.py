@@ -14,7 +14,7 @@ class ScoreSheet(models.Model):
     signature = models.CharField(max_length=300, blank=True)
     revision = models.PositiveBigIntegerField(default=0)
     fingerprint = models.CharField(max_length=64, blank=True)
-    # Metric -> a list of [peer's id, value] or, for coverage, [peer's id, value, model's code].
+    # Metric -> a list of [peer's id, value, model's code, assessor], less what is empty at the end.
     values = models.JSONField(default=dict)
 
     class Meta:

@@ -9,6 +9,7 @@ from assessment.campaigns.models import Case
 from assessment.results.releases import snapshot
 from assessment.results.releases.feedback import FEEDBACK, Readings, UnitLists
 from assessment.results.table import Sheet
+from scoring.scores import averaged
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def freeze_case(
 ) -> FrozenCase:
     """`sheets` are anonymous already, and `owned` has the ids of the teams' runs."""
     scores = defaultdict(list)
-    for row in (row for _, rows in sheets for row in rows if row.peer in owned):
+    for row in averaged(row for _, rows in sheets for row in rows if row.peer in owned):
         scores[row.peer].append(snapshot.SummaryScore(row.metric, row.value, row.model))
     written = live_summaries().filter(case=case, peer__team__isnull=False)
     texts = {aliases.get(code): text for code, text in written.values_list("peer__code", "text")}

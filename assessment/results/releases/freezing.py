@@ -29,7 +29,7 @@ from scoring.reports import Dataset, Table, run
 from scoring.reports.analyses.ranking import placings
 from scoring.reports.dataset import natural
 from scoring.reports.table import Column
-from scoring.scores import PeerKind
+from scoring.scores import PeerKind, Score
 
 MOST_MISSED = 25
 
@@ -50,6 +50,8 @@ class Freezer:
                 team.runs.append(snapshot.OwnRun(alias, peer.title, peer.priority, kind))
         self.owned = {run.peer for team in self.teams.values() for run in team.runs}
         self.counts: Counter[int] = Counter()
+        self.assessors = table.assessor_names(self.campaign)
+        self.numbers: dict[str, str] = {}
 
         failed = self.campaign.jobs.filter(status=Job.Status.FAILED)
         self.failed = set(failed.values_list("action", "subject"))
@@ -67,15 +69,14 @@ class Freezer:
             jobs.hold(self.job)
             self.rows = {pk: self.release.teams.create(team_id=pk) for pk in self.teams}
         data = table.dataset(self.campaign, self._cases(), unjudged.scorers | behind)
-        for metric in data.measures:
+        tabled = list(dict.fromkeys([*data.headlines, *data.measures]))
+        for metric in tabled:
             self._tables(data, metric)
         described = [
             (metric, " ".join([meaning, *data.cautions.get(metric, ())]))
             for metric, meaning in meanings(self.campaign, data.metrics).items()
         ]
-        self.release.content = msgspec.to_builtins(
-            snapshot.ReleaseContent(described, data.measures)
-        )
+        self.release.content = msgspec.to_builtins(snapshot.ReleaseContent(described, tabled))
         for pk, row in self.rows.items():
             row.content = msgspec.to_builtins(self.teams[pk])
         with transaction.atomic():
@@ -99,17 +100,24 @@ class Freezer:
             sheets = [
                 (
                     scorer,
-                    [
-                        row._replace(peer=aliases[row.peer], model=aliases.get(row.model, ""))
-                        for row in rows
-                        if row.peer in aliases
-                    ],
+                    [self._anonymous(row) for row in rows if row.peer in aliases],
                 )
-                for scorer, rows in table.read_sheets(self.campaign, case=case)
+                for scorer, rows in table.read_sheets(
+                    self.campaign, None, self.assessors, case=case
+                )
             ]
             frozen = freeze_case(case, sheets, aliases, self.owned, self.release.reveal_models)
             case.refresh_from_db(fields=["revision"])
         return sheets, frozen
+
+    def _anonymous(self, row: Score) -> Score:
+        """Teams never learn an assessor's name."""
+        aliases, number = self.release.aliases, f"assessor {len(self.numbers) + 1}"
+        return row._replace(
+            peer=aliases[row.peer],
+            model=aliases.get(row.model, ""),
+            assessor=row.assessor and self.numbers.setdefault(row.assessor, number),
+        )
 
     def _rescore(self, case: Case) -> None:
         fresh = set(case.sheets.filter(revision=case.revision).values_list("scorer", "signature"))

@@ -112,7 +112,8 @@ class Placing:
     peer: str
     n: int
     mean: float
-    rank: int
+    rank: int | None
+    """None for a run that shares no topics with the rest."""
     of: int
     """The rank is among this many runs and baselines, without humans."""
     better: int

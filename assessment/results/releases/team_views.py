@@ -34,7 +34,9 @@ def standing(request: HttpRequest, access: Access) -> HttpResponse:
     if view is None:
         return show(request, access, "results/team/unreleased.html", "team-results")
     placings = view.team.placings
-    main = [place for place in placings if not is_variant(place.metric)] or placings
+    main = [
+        place for place in placings if not is_variant(place.metric, bool(place.words))
+    ] or placings
     return _show(
         request,
         access,
@@ -74,8 +76,8 @@ def summaries(request: HttpRequest, access: Access) -> HttpResponse:
     if any(run.peer == peer for run in view.team.runs):
         rows = rows.filter(peer=peer)
     page = page_of(request, rows)
-    ours = dict.fromkeys(place.metric for place in view.team.placings)
-    metrics = [metric for metric in ours if not is_variant(metric)][:METRICS_IN_THE_LIST]
+    usual = (it.metric for it in view.team.placings if not is_variant(it.metric, bool(it.words)))
+    metrics = list(dict.fromkeys(usual))[:METRICS_IN_THE_LIST]
     listed = [(one, _values(one, metrics)) for one in map(opened, page)]
     return _show(
         request,
@@ -101,7 +103,8 @@ def summary(request: HttpRequest, access: Access, number: int) -> HttpResponse:
     view = required_view(access, request.GET)
     found = opened(get_object_or_404(view.summaries(), number=number))
     order = {metric: place for place, (metric, _) in enumerate(view.content.metrics)}
-    scores = [score for score in found.content.scores if not is_variant(score.metric)]
+    limited = bool(found.case.words)
+    scores = [score for score in found.content.scores if not is_variant(score.metric, limited)]
     assessments = [
         {
             "pieces": list(_pieces(one)),

@@ -13,6 +13,8 @@ class Scored(NamedTuple):
     peer_id: int
     metrics: Mapping[str, float]
     model: str = ""
+    assessor: int | str | None = None
+    """A person's id or, for outside scores, the name in the file."""
 
 
 class Scorer(ABC):

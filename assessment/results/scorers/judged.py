@@ -1,8 +1,6 @@
-"""Scores from people's judgments. Several assessors' scores for one summary are averaged."""
+"""Scores from people's judgments. Each keeps its assessor, for the verdicts to allow for."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from statistics import fmean
 from typing import NamedTuple
 
 from assessment.campaigns.models import Case
@@ -22,10 +20,6 @@ class JudgmentScorer(Scorer):
     """Reading is most of the work here, so `read` gives each judgment's metrics at once."""
 
     def score(self, case: Case, given: Iterable[Judged]) -> Iterator[Scored]:
-        values = defaultdict(list)
-        for judged in given:
-            for metric, value in judged.metrics.items():
-                if value is not None:
-                    values[judged.peer_id, judged.model, metric].append(value)
-        for (peer_id, model, metric), each in values.items():
-            yield Scored(peer_id, {metric: fmean(each)}, model)
+        for peer_id, assessor_id, metrics, model in given:
+            known = {metric: float(value) for metric, value in metrics.items() if value is not None}
+            yield Scored(peer_id, known, model, assessor_id)

@@ -10,6 +10,7 @@ from assessment.results.models import Parse
 from assessment.results.scorers.base import Scored, Scorer
 from scoring import basic_elements, parser, rouge
 
+ROUGES = (*rouge.TAC_METRICS, "rouge-l")
 Overlaps = Mapping[str, Mapping[str, rouge.Overlap]]
 
 
@@ -39,12 +40,13 @@ class Rouge(OverlapScorer):
     name = "rouge"
 
     def signature(self, campaign: Campaign) -> str:
-        return rouge.signature(rouge.Options.for_language(campaign.language))
+        method = rouge.signature(rouge.Options.for_language(campaign.language))
+        return f"{method}|sentences:lines"
 
     def score(self, case: Case, given: Texts) -> Iterator[Scored]:
         if given.models:
             options = rouge.Options.for_language(case.campaign.language)
-            yield from _scored(rouge.score_set(given.models, given.peers, options=options))
+            yield from _scored(rouge.score_set(given.models, given.peers, ROUGES, options))
 
 
 def why_no_basic_elements(campaign: Campaign) -> str:

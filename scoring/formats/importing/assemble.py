@@ -39,7 +39,7 @@ def read_evaluation(
     take_open_grids(found, known_peers)
 
     targets = Targets(found, known)
-    result = Evaluation(report=found.report)
+    result = Evaluation(report=found.report, attributes=found.attributes)
     result.documents = merge_documents(found, targets)
     result.pyramids, result.annotations = merge_pyramids(found, targets, known)
     result.ratings = _ratings(found, targets)
@@ -88,12 +88,12 @@ def _ratings(found: Findings, targets: Targets) -> list[Rating]:
 
 
 def _scores(found: Findings, targets: Targets) -> list[Score]:
-    scores: dict[Target, dict[tuple[str, str, str], Score]] = {}
+    scores: dict[Target, dict[tuple[str, ...], Score]] = {}
     for file, rows in found.scores.items():
         for row in _drain(rows):
             target = targets.settle(Target(*row[:3]), file)
             score = row._replace(topic=target.topic, set=target.set, words=target.words)
-            key = score.peer, score.metric, score.model
+            key = score.peer, score.metric, score.model, score.assessor
             if scores.setdefault(target, {}).setdefault(key, score).value != score.value:
                 cause = f"peer {score.peer} has two values of {score.metric} for {target}"
                 found.problems.add(cause, file)
@@ -128,6 +128,8 @@ def _count(result: Evaluation) -> None:
         "ratings": len(result.ratings),
         "outside scores": len(result.scores),
     }
+    if result.attributes:
+        result.report.taken["attributes"] = len(result.attributes)
     if not any(result.report.taken.values()):
         cause = "Nothing to import was found: no topics, documents, summaries or judgments."
         raise InputError(map(Problem, [cause, *result.report.lines()]))

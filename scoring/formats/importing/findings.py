@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import unquote
 
+from scoring.attributes import Attributes
 from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Rating, Target, Topic
 from scoring.formats.files import File, Limits, stem
 from scoring.formats.names import SetName, is_nist, set_name
@@ -60,6 +61,7 @@ class Findings:
     ratings: list[Found[Rating]] = field(default_factory=list)
     scores: dict[str, list[Score]] = field(default_factory=dict)
     """By the name of their table."""
+    attributes: Attributes = field(default_factory=dict)
     grids: list[Grid] = field(default_factory=list)
     """Tables of numbers whose headings may be peers or metrics, until all peers are known."""
     baselines: set[str] = field(default_factory=set)

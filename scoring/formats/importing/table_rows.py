@@ -5,6 +5,7 @@ from functools import partial
 
 from scoring.errors import InputError
 from scoring.formats import campaign_tables as layouts
+from scoring.formats.attributes import note_attributes
 from scoring.formats.evaluation import Origin
 from scoring.formats.files import File, stem
 from scoring.formats.importing.findings import Findings, Found, SummaryCopy
@@ -30,6 +31,8 @@ _LOOSE = (layouts.TOPIC_TABLE, layouts.OUTPUT_TABLE, layouts.RUN_TABLE)
 
 def take_tables(file: File, found: Findings) -> bool:
     """Whether the file holds any table that can be used."""
+    if is_named_as_table(file) and note_attributes(file, found.attributes, found.limits):
+        return True
     wanted = [*_TAKERS, *([layouts.RUN_TABLE] if found.writer else [])]
     tables = {table.name: table for table in find_tables(file, wanted, found.limits)}
     settled = {name for name, t in tables.items() if not (t.layout in _LOOSE and t.unused)}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scoring.formats.attributes import ASSESSOR
+from scoring.attributes import ASSESSOR
 from scoring.reports.dataset import Dataset, Part, natural
 from scoring.reports.options import Options, attribute_names, divisions
 from scoring.reports.rankings import Ranking, rankings, whose_verdicts

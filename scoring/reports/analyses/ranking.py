@@ -128,7 +128,7 @@ def placings(data: Dataset, metric: str) -> Iterator[dict[str, Any]]:
                 "peer": panel.peers[row],
                 "n": int(counts[row]),
                 "mean": float(means[row]),
-                "rank": len(rows) if np.isnan(rank) else int(rank),
+                "rank": None if np.isnan(rank) else int(rank),
                 "of": len(rows),
                 "better": int((against < 0).sum()),
                 "worse": int((against > 0).sum()),

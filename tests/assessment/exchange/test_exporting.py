@@ -194,5 +194,5 @@ def test_every_json_column_is_known_to_hold_no_ids_or_is_renumbered():
         *("Pyramid.model_texts", "SCU.contributors", "SCU.merged"),
         *("Release.missing", "Release.aliases", "Release.content", "ReleasedTables.content"),
         *("ReleasedCase.content", "ReleasedTeam.content", "ReleasedSummary.content"),
-        "LateWork.entries",
+        *("LateWork.entries", "Topic.attributes", "Peer.attributes"),
     }

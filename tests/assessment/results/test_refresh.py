@@ -100,7 +100,7 @@ def test_an_older_job_never_overwrites_a_newer_one(campaign, case, assessor, mon
     monkeypatch.setattr(Rouge, "read", overtaken)
     jobs.run_next()
     sheet = ScoreSheet.objects.get(case=case, scorer="ratings")
-    assert [value for _, value in sheet.values["readability"]] == [5]
+    assert [value for _, value, *_ in sheet.values["readability"]] == [5]
     assert sheet.revision == Case.objects.get(pk=case.pk).revision
 
 

@@ -74,7 +74,9 @@ def test_assessors_and_attributes_come_from_columns_or_a_table_of_their_own(tmp_
     main([str(wide), str(peers), "--analysis", "breakdown", "--by", "size"])
     assert "large leads, significantly ahead of small" in capsys.readouterr().out
     peers.write_text("peer,peer:size\nold,small\nold,large\n")
-    with pytest.raises(InputError, match="the size of peer old is “large” here, but “small” above"):
+    with pytest.raises(
+        InputError, match="the size of peer old is “large” here, but “small” before"
+    ):
         main([str(wide), str(peers)])
 
 

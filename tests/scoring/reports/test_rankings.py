@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scoring.formats.attributes import Attribute
+from scoring.attributes import Attribute
 from scoring.reports import FORMATS, Dataset, run
 from scoring.scores import Score
 from tests.scoring.reports import campaigns

@@ -28,6 +28,13 @@ class Command(DatabaseCommand):
         add("--peer", default="", help="who wrote the summaries that name no peer")
         add("--models", action="store_true", help="that peer is a human, who wrote models")
         add(
+            "--lower",
+            action="append",
+            default=[],
+            metavar="METRIC",
+            help="a question or metric on which a lower score is better; may be repeated",
+        )
+        add(
             "--link-accounts",
             action="store_true",
             help="let an archive's people in, by their email",

@@ -1,4 +1,4 @@
-"""What files call the people of a campaign."""
+"""What files and tables call the people of a campaign."""
 
 from django.db.models import Q
 

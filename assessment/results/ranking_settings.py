@@ -1,0 +1,56 @@
+"""The page on which an organizer says how peers are ranked."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from assessment.accounts.forms import refusals_shown
+from assessment.campaigns.access import Access, campaign_page
+from assessment.campaigns.models import Campaign, Role
+from assessment.config.edit_forms import EditForm
+from assessment.protocols.changes import change_protocol
+from assessment.protocols.views.protocol import saved
+from assessment.results.table import outside_metrics
+from scoring.reports.options import METHOD_LABELS
+from scoring.stats.methods import DEFAULT
+
+
+class RankingForm(EditForm):
+    method = forms.ChoiceField(
+        choices={
+            name: label[0].upper() + label[1:] + " (recommended)" * (name == DEFAULT)
+            for name, label in METHOD_LABELS.items()
+        },
+        widget=forms.RadioSelect,
+        help_text="The recommended one suits any design: it allows for the topics and assessors "
+        "that each peer had. The others are for comparing with published tables.",
+    )
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        protocol = campaign.protocol
+        super().__init__(data, initial=protocol.data)
+        others = sorted({*outside_metrics(campaign), *protocol.lower_is_better})
+        choices = {question.metric: question.title for question in protocol.questions}
+        if choices := choices | {metric: metric for metric in others if metric not in choices}:
+            self.fields["lower_is_better"] = forms.MultipleChoiceField(
+                label="A lower score is better on",
+                choices=choices,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+                help_text="Such as a count of errors. Imported metrics are listed too.",
+            )
+
+
+@campaign_page(Role.ORGANIZER)
+def page(request: HttpRequest, access: Access) -> HttpResponse:
+    campaign = access.campaign
+    form = RankingForm(request.POST or None, campaign)
+    if form.is_valid():
+        with refusals_shown(form):
+            saved(
+                request, change_protocol(campaign, campaign.protocol.changed(**form.cleaned_data))
+            )
+            return redirect(request.path)
+    return render(request, "results/ranking_settings.html", {"section": "settings", "form": form})
