@@ -137,6 +137,10 @@ class Assessors:
 
     def screen_to_overtake(self):
         """Mostly on a summary that nobody has begun, since that can still be changed."""
+        if self.deck[-1] == "revise_a_pyramid" and (
+            row := self.own_work(lambda row: row.kind == "match" and row.status == "open")
+        ):
+            return self.keep(self.fetch(row))
         fixed = {row.summary_id for row in self.tables.live() if begun(row)} - {None}
         row = self.own_work(lambda row: row.status == "open" and row.summary_id not in fixed)
         if not row or self.dice.random() < 0.4:
@@ -186,7 +190,7 @@ class Assessors:
     def revise_a_pyramid(self):
         """One that has been matched, if there is any."""
         cases = {row.case_id for row in self.tables.live(kind="match") if begun(row)}
-        cases = cases or self.ledger.current
+        cases = [self.overtaken.item["case"]] if self.overtaken else cases or self.ledger.current
         if row := self.own_work(
             lambda row: row.kind == "pyramid" and row.finished_at and row.case_id in cases
         ):
