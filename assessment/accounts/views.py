@@ -8,6 +8,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -16,6 +17,7 @@ from assessment.accounts.authentication import signed_in
 from assessment.accounts.forms import refusals_shown
 from assessment.accounts.mail import site_of
 from assessment.accounts.sent_forms import hand_over, handed_over
+from assessment.config.confirmation import ask_first, is_confirmed
 
 PASSWORD_CHANGED = (
     "Your password is changed. Other browsers are signed out, and your API tokens are revoked."
@@ -105,6 +107,10 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     token = get_object_or_404(signed_in(request).tokens, pk=pk)
+    if not is_confirmed(request):
+        effect = "Scripts that use it stop working. This cannot be undone."
+        question = f"Revoke the token “{token.name}”?"
+        return ask_first(request, question, [effect], "Revoke the token", reverse("account"))
     token.delete()
     messages.success(request, f"The token “{token.name}” no longer works.")
     return redirect("account")

@@ -11,6 +11,9 @@ from assessment.accounts.models import Person
 from assessment.campaigns.locks import lock_settings
 from assessment.campaigns.models import Campaign, Case, DocumentSet, Peer, Summary, Topic
 
+UPLOADED = "uploaded"
+"""The scorer's name on a case's outside metrics. Nothing here can compute them again."""
+
 
 def complete_topic(topic: Topic) -> None:
     complete_topics(topic.campaign, Topic.with_staged.filter(pk=topic.pk))

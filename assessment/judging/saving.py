@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 from django.db import connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from assessment.accounts.models import Person
@@ -28,7 +28,7 @@ from assessment.judging.models import (
 )
 from assessment.judging.models.version import difference
 from assessment.judging.suggestions import record
-from assessment.judging.task import TASKS, Context, Note, Task
+from assessment.judging.task import TASKS, Context, Note, Task, case_of, kinds
 from scoring.errors import InputError
 
 FLAG = "flag"
@@ -102,7 +102,21 @@ def why_locked(assignment: Assignment) -> str:
         return "This task is waiting for earlier work to be finished."
     if task.lock and assignment.status == Status.DONE and dependents(assignment).exists():
         return task.lock
+    if task.writes and assignment.status == Status.DONE and _has_read_on(assignment):
+        return (
+            "You can see other people's summaries of this set now, so yours can no longer change."
+        )
     return task.locked(assignment)
+
+
+def _has_read_on(writing: Assignment) -> bool:
+    """Whether its writer has had a task that shows this set's summaries, or a later set's."""
+    theirs = Assignment.objects.filter(topic=writing.topic_id, assessor=writing.assessor_id)
+    from_here = theirs.filter(
+        case__document_set__position__gte=case_of(writing).document_set.position
+    )
+    had = (Q(archived=False) & ~Q(status=Status.WAITING)) | STARTED
+    return from_here.filter(had).exclude(kind__in=kinds(lambda task: task.writes)).exists()
 
 
 def held(token: uuid.UUID) -> Assignment | None:

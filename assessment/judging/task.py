@@ -1,7 +1,7 @@
 """What a kind of task declares. Saving, history, planning and agreement need nothing else of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
@@ -67,6 +67,13 @@ class Measure(NamedTuple):
     """What is answered for, if it is not the summary as a whole."""
     found: str = ""
     """Only for answers of 0 and 1 that say whether a unit was found: the title of their sum."""
+
+
+class Remark(NamedTuple):
+    assignment: Assignment
+    state: str
+    """A few words, such as "Sent back"."""
+    text: str
 
 
 class Task(ABC):
@@ -165,6 +172,14 @@ class Task(ABC):
     @abstractmethod
     def context(self, assignment: Assignment, version: Version) -> Context:
         """What the screen shows beside the entries. Nothing in it may identify a peer."""
+
+    def is_blind(self, assignment: Assignment, version: Version) -> bool:
+        """Whether it still lacks answers that are to be given without knowing the topic."""
+        return False
+
+    def remarks(self, work: Assignments) -> Iterable[Remark]:
+        """What other people have told the assessor of this work."""
+        return ()
 
     def documents(self, assignment: Assignment) -> QuerySet[Document] | None:
         """What can be read beside it, if that is not its own and the earlier sets."""

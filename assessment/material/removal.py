@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from assessment.campaigns.contents import UPLOADED
 from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import Case, Document, Peer, Summary, Topic
 from assessment.judging import guard, queue
@@ -31,6 +32,8 @@ class Removal:
     """The cases on which something is built of these summaries."""
     sets: int
     """The document sets that lose a document."""
+    scores: int = 0
+    """The uploaded scores that go with it, which nothing here can compute again."""
 
 
 def built_on(summaries: QuerySet[Summary]) -> Assignments:
@@ -55,8 +58,22 @@ def consequences(thing: Material) -> Removal:
     if judged and isinstance(thing, Summary):
         refusal = "Judgments depend on this summary. Archive its peer or its topic instead."
     unstarted = work.filter(archived=False).exclude(STARTED).count()
-    return Removal(
-        judged and not refusal, refusal, summaries.count(), judgments, unstarted, built, 0
+    counts = summaries.count(), judgments, unstarted, built
+    return Removal(judged and not refusal, refusal, *counts, 0, _uploaded_scores(thing))
+
+
+def _uploaded_scores(thing: Topic | Peer | Summary) -> int:
+    """They belong to a case and a peer, so they outlast a summary."""
+    if isinstance(thing, Summary):
+        return 0
+    cases = Case.objects.filter(campaign=thing.campaign, sheets__scorer=UPLOADED)
+    peer = thing.pk if isinstance(thing, Peer) else None
+    sheets = cases.filter(**{} if peer else {"document_set__topic": thing})
+    return sum(
+        peer in (None, row[0])
+        for values in sheets.values_list("sheets__values", flat=True).iterator(50)
+        for rows in values.values()
+        for row in rows
     )
 
 

@@ -1,7 +1,7 @@
 """Giving work to someone else. Its history goes with it; finished judgments keep their author."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,12 +41,23 @@ class Moved:
 
 def move(campaign: Campaign, work: Assignments, to: Person | None) -> Moved:
     """Move assignments to a person or, for None, to the common queue."""
+    return _in_turn(campaign, work, to, _move_within)
+
+
+def foresee_move(campaign: Campaign, work: Assignments, to: Person | None) -> Moved:
+    """What `move` would do."""
+    return _in_turn(campaign, work, to, lambda *given: _sort_out(*given)[0])
+
+
+def _in_turn(
+    campaign: Campaign, work: Assignments, to: Person | None, step: Callable[..., Counter[str]]
+) -> Moved:
     if to and not staff.possible_judges(campaign).filter(pk=to.pk).exists():
         raise InputError(f"{to} cannot sign in to this campaign as an assessor or organizer.")
     work = work.filter(campaign=campaign, archived=False).exclude(assessor=to)
     outcomes: Counter[str] = Counter()
     for topics in _topics_in_turn(work):
-        outcomes += _move_within(campaign, topics, work.filter(topic__in=topics), to)
+        outcomes += step(campaign, topics, work.filter(topic__in=topics), to)
     return Moved(outcomes.pop("", 0), dict(outcomes))
 
 
@@ -118,11 +129,10 @@ def _why_it_stays(one: Any, to: Person | None, roster: staff.Roster) -> str:
     return roster.why_not(to.pk, one).replace("they have", f"{to} has")
 
 
-@transaction.atomic
-def _move_within(
+def _sort_out(
     campaign: Campaign, topics: list[int], work: Assignments, to: Person | None
-) -> Counter[str]:
-    lock_topics(*topics)
+) -> tuple[Counter[str], dict[int | None, list[Assignment]]]:
+    """How many stay for each reason, with "" for those that move; and these, by who has them."""
     roster = staff.Roster(campaign, topics)
     outcomes: Counter[str] = Counter()
     given_up: dict[int | None, list[Any]] = defaultdict(list)
@@ -135,6 +145,15 @@ def _move_within(
             given_up[one.assessor].append(one)
             if to:
                 roster.give(to.pk, one)
+    return outcomes, given_up
+
+
+@transaction.atomic
+def _move_within(
+    campaign: Campaign, topics: list[int], work: Assignments, to: Person | None
+) -> Counter[str]:
+    lock_topics(*topics)
+    outcomes, given_up = _sort_out(campaign, topics, work, to)
     chosen_repeats = list(work.filter(purpose=Purpose.REPEAT).values_list("pk", flat=True))
     for giver, given in given_up.items():
         Assignment.objects.filter(pk__in=[row.pk for row in given]).update(

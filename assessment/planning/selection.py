@@ -5,13 +5,20 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from assessment.campaigns.locks import lock_topics
 from assessment.campaigns.models import Campaign, Summary
-from assessment.judging.models import Assignment, Assignments, LateWork, Purpose, Status
-from assessment.judging.task import NONE, showing
+from assessment.judging.models import (
+    Assignment,
+    Assignments,
+    LateWork,
+    Purpose,
+    Status,
+    live_assignments,
+)
+from assessment.judging.task import NONE, shared_kinds, showing
 from assessment.planning import staff
 from scoring.errors import InputError
 
@@ -44,6 +51,14 @@ def conflicted(campaign: Campaign) -> Q:
     return found & ~Q(purpose=Purpose.ADJUDICATION)
 
 
+def _done_alike(*fields: str) -> Q:
+    """Finished, as is another assignment that is the same in these respects."""
+    done = Q(purpose=Purpose.REGULAR, finished_at__isnull=False)
+    same = {field: OuterRef(field) for field in fields}
+    others = live_assignments().filter(done, **same).exclude(pk=OuterRef("pk"))
+    return done & Q(Exists(others), kind__in=shared_kinds())
+
+
 GROUPS: dict[str, tuple[str, Callable[[Campaign], Q]]] = {
     "flagged": ("Flagged", lambda _: Q(flag__gt="", flag_resolved=False)),
     "stalled": ("Begun, then left for three days", lambda _: stalled()),
@@ -52,6 +67,11 @@ GROUPS: dict[str, tuple[str, Callable[[Campaign], Q]]] = {
     "recent": ("Finished in the last seven days", lambda _: recent()),
     "queue": ("In the common queue", lambda _: Q(assessor=None, purpose=Purpose.REGULAR)),
     "repeats": ("Hidden repeats", lambda _: Q(purpose=Purpose.REPEAT)),
+    "overlap": ("Judged by several people", lambda _: _done_alike("item")),
+    "identical": (
+        "On identical summaries",
+        lambda _: _done_alike("case", "kind", "assessor", "summary__text"),
+    ),
     "adjudications": ("Adjudications", lambda _: Q(purpose=Purpose.ADJUDICATION)),
     "planned": (
         "All but adjudications",

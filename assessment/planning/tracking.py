@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Max, Min, Sum
+from django.db.models import Count, F, Max, Min, Sum
 from django.utils import timezone
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Phase, Topic
-from assessment.judging.models import Status
+from assessment.judging.models import Change, Status
 from assessment.judging.task import TASKS
 from assessment.planning import needs, selection, staff
 
@@ -139,6 +139,14 @@ def dashboard(campaign: Campaign) -> Dashboard:
     by_person = defaultdict(list)
     for group in groups:
         by_person[group["assessor"]].append(group)
+    # Unfinished work may have been begun by someone else.
+    begun = selection.select(campaign, status="unfinished").exclude(changed_at=None).order_by()
+    own_changes = Change.objects.filter(assignment__in=begun, person=F("assignment__assessor"))
+    latest = dict(own_changes.values_list("person").annotate(Max("created_at")))
+    for group in groups:
+        if group["status"] != Status.DONE:
+            own = latest.get(group["assessor"])
+            group["last"] = own and group["last"] and min(own, group["last"])
     people = Person.objects.in_bulk([pk for pk in by_person if pk])
     able = {None, *staff.possible_judges(campaign).values_list("pk", flat=True)}
     paces = [

@@ -104,10 +104,8 @@ def intervene(assignment: Assignment, organizer: Person, name: str, seen: object
     queue.settle(assignment.campaign, topic=assignment.topic_id)
 
 
-@transaction.atomic
-def restore(assignment: Assignment, organizer: Person, revision: int) -> saving.Receipt:
-    """Make a judgment what it was at a revision, as one more step in its history."""
-    saving.hold(assignment)
+def restorable(assignment: Assignment, revision: int) -> tuple[Version, bool]:
+    """The judgment at that revision, and whether it was finished."""
     if not 0 <= revision < assignment.revision:
         raise InputError(f"This judgment has no earlier revision {revision}.")
     if reason := saving.why_locked(assignment):
@@ -115,7 +113,22 @@ def restore(assignment: Assignment, organizer: Person, revision: int) -> saving.
     if (version := history.version_at(assignment, revision)) is None:
         raise InputError(f"Revision {revision} was made on material that has been replaced since.")
     then = assignment.changes.filter(revision=revision).first()
-    was_done = then.status == Status.DONE if then else bool(version.entries and assignment.batch_id)
+    imported = bool(version.entries and assignment.batch_id)
+    return version, then.status == Status.DONE if then else imported
+
+
+def edition_to_restore(assignment: Assignment) -> int:
+    return edition_of("restore", assignment.revision)
+
+
+@transaction.atomic
+def restore(
+    assignment: Assignment, organizer: Person, revision: int, seen: object = None
+) -> saving.Receipt:
+    """Make a judgment what it was at a revision, as one more step in its history."""
+    saving.hold(assignment)
+    require_seen(seen, edition_to_restore(assignment), "This judgment")
+    version, was_done = restorable(assignment, revision)
     if was_done:
         assignment.unasked = TASKS[assignment.kind].unanswered(
             assignment.campaign.protocol, version

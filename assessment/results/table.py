@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from assessment.campaigns.contents import UPLOADED
 from assessment.campaigns.models import Campaign
 from assessment.judging import assessors
 from assessment.results.models import ScoreSheet
@@ -15,8 +16,6 @@ from scoring.attributes import OWNERS, Attribute, Attributes
 from scoring.reports import Dataset
 from scoring.scores import Score, averaged
 
-UPLOADED = "uploaded"
-"""The scorer's name on sheets that hold outside metrics, which nothing here can recompute."""
 Sheet = tuple[str, list[Score]]
 """A scorer's name, and what it gave one case."""
 

@@ -13,7 +13,16 @@ from assessment.campaigns.access import Access
 from assessment.campaigns.contents import live_cases
 from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.members import run_name
-from assessment.campaigns.models import Campaign, Case, Peer, Phase, Submission, Summary, Team
+from assessment.campaigns.models import (
+    Campaign,
+    Case,
+    Document,
+    Peer,
+    Phase,
+    Submission,
+    Summary,
+    Team,
+)
 from assessment.campaigns.uploads import limits
 from assessment.judging.task import showing
 from assessment.material import removal
@@ -39,11 +48,24 @@ class Checked:
 
 
 def targets(campaign: Campaign) -> dict[Target, int]:
-    """What a run must summarize, with the id of each case."""
+    """What a run must summarize, with the id of each case.
+
+    A set that has neither documents nor summaries gives nothing to go on, unless the campaign's
+    documents are all handed out elsewhere.
+    """
+    cases = live_cases(campaign)
+    documents = Document.objects.filter(sets=OuterRef("document_set"))
+    if not cases.filter(Exists(documents)).exists():
+        return _by_target(cases)
+    summaries = Summary.objects.filter(case=OuterRef("pk"))
+    return _by_target(cases.filter(Exists(documents) | Exists(summaries)))
+
+
+def _by_target(cases: QuerySet[Case]) -> dict[Target, int]:
     fields = ("document_set__topic__code", "document_set__label", "words", "pk")
     return {
         Target(topic, label, words or None): pk
-        for topic, label, words, pk in live_cases(campaign).values_list(*fields)
+        for topic, label, words, pk in cases.values_list(*fields)
     }
 
 
@@ -86,7 +108,7 @@ def check_run(access: Access, file: File) -> Checked:
     if not expected:
         raise InputError("The campaign has no topics yet, so there is nothing to summarize.")
     try:
-        run = read_run([file], expected, limits())
+        run = read_run([file], expected, limits(), _by_target(live_cases(access.campaign)))
     except RunRefused as refusal:
         cuts = [Problem(f"allowed, but will be cut: {cut}") for cut in _cuts(refusal.run)]
         raise InputError([*refusal.problems, *cuts]) from None
@@ -126,8 +148,8 @@ def submit_run(access: Access, team: Team, priority: int, file: File) -> Submiss
 
 def summaries_of(campaign: Campaign, checked: Checked) -> list[Summary]:
     """Unsaved, and without their peer. The caller has locked the campaign."""
-    cases = targets(campaign)
-    if cases.keys() != checked.texts.keys():
+    cases = _by_target(live_cases(campaign))
+    if not targets(campaign).keys() <= checked.texts.keys() <= cases.keys():
         raise InputError("The topics have just changed. Download them again.")
     return [
         Summary(

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns import members, uploads
 from assessment.campaigns.access import Access, campaign_page
-from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Role, Team
 from assessment.campaigns.views.people import TeamForm
+from assessment.config.confirmation import ask_first
 from assessment.judging.models import STARTED
 from assessment.submissions import download, runs
 from scoring.errors import InputError
@@ -83,7 +83,7 @@ def _team_page(
         "receipts": runs.receipts(campaign).filter(peer__team=team)[:RECEIPTS_SHOWN],
         "members": team.memberships.filter(active=True).select_related("person").order_by("pk"),
         "closed": runs.why_closed(campaign),
-        "cases": live_cases(campaign).count(),
+        "cases": len(runs.targets(campaign)),
         "most_bytes": settings.MAX_UPLOAD_BYTES,
         "too_large": uploads.too_large(),
     }
@@ -137,8 +137,12 @@ def withdraw(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         messages.info(request, f"“{run.title}” is withdrawn or replaced already.")
         return back
     if request.method != "POST":
-        context = {"section": "runs" if own else "people", "run": run, "back": back["Location"]}
-        return render(request, "submission/withdraw.html", context)
+        effect = (
+            "It will be neither judged nor scored. Its summaries, and any judgments of them, are "
+            "archived; an organizer can bring them back."
+        )
+        question, section = f"Withdraw “{run.title}”?", "runs" if own else "people"
+        return ask_first(request, question, [effect], "Withdraw the run", back.url, section=section)
     try:
         runs.withdraw_run(access, run)
         messages.success(request, f"“{run.title}” is withdrawn.")

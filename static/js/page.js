@@ -1,6 +1,5 @@
 /** What any page may use: text as written, times in the viewer's zone, and buttons that copy. */
 
-import "./forms.js";
 import "./presses.js";
 import { write } from "./written.js";
 

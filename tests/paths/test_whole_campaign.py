@@ -188,7 +188,9 @@ def test_a_campaign_runs_from_an_empty_server_to_a_teams_downloaded_scores(open_
         go(team, "Our results")
         expect(team.get_by_role("link", name="Download everything")).to_have_count(0)
         organizer.get_by_role("link", name="Release").first.click()
-        click(organizer, "Release to the teams")
+        click(organizer, "Release to the teams…")
+        expect(organizer.get_by_role("heading", name="Give release 1")).to_be_visible()
+        click(organizer, "Release")
         expect(organizer.get_by_text("Teams see this")).to_be_visible()
 
         team.reload()

@@ -20,6 +20,7 @@ SEEN_BY = {
     "model": "judges",
     "label": "judges teams=released",
     "scu-comment": "judges",
+    "review-comment": "organizers author colleague",
     "score": "organizers teams=released",
     "peer-name": "organizers",
     "peer-code": "organizers",

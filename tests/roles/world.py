@@ -172,7 +172,7 @@ class World:
         """Set B is judged, so that there is an earlier set to show."""
         case = live_cases(self.campaign).filter(document_set__topic=topic).last()
         entrant, rival = NUMBERS["entrant-code"], NUMBERS["rival-code"]
-        verdict = {"approved": True, "comment": self.text("colleague-comment")}
+        verdict = {"approved": True, "comment": self.text("review-comment")}
         answers = {f"answer:{name}": 3 for name in ("grammaticality", "cohesion", "organization")}
         answers |= {f"answer:excess-{name}": 1 for name in ("good", "related", "bad")}
         grades = answers | {f"unit:{n}": {"grade": 4, "peer_units": [2]} for n in (1, 2)}

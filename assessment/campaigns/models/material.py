@@ -8,6 +8,7 @@ from assessment.campaigns.models.campaign import Campaign, Team
 from assessment.campaigns.models.staging import Staged
 from scoring.formats import news
 from scoring.formats.evaluation import Origin
+from scoring.text import word_count
 
 
 class Described(models.Model):
@@ -151,3 +152,11 @@ class Summary(Staged):
                 name="summaries_with_text",
             ),
         ]
+
+    @property
+    def length(self) -> int:
+        return word_count(self.text or "")
+
+    @property
+    def submitted_length(self) -> int:
+        return word_count(self.submitted_text)

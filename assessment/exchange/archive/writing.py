@@ -9,12 +9,12 @@ from django.db.models import JSONField, Model, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from assessment.accounts.models import Person
+from assessment.campaigns.contents import UPLOADED
 from assessment.campaigns.models import Batch, Campaign
 from assessment.config.rows import in_groups
 from assessment.exchange import schema
 from assessment.exchange.archive import layout
 from assessment.results.models import Release, ScoreSheet
-from assessment.results.table import UPLOADED
 
 _GZIP = 16 + zlib.MAX_WBITS
 _ONLY: dict[type[Model], Q] = {

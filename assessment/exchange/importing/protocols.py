@@ -11,6 +11,7 @@ from django.db.models import Count, Q
 from django.utils.text import slugify
 from msgspec.structs import replace
 
+from assessment.campaigns.contents import UPLOADED
 from assessment.campaigns.models import Campaign, Case, Summary
 from assessment.campaigns.protocol import PRESETS, STANDARD_QUESTIONS, Protocol, Question
 from assessment.campaigns.protocol_rules import is_built_in
@@ -20,7 +21,6 @@ from assessment.exchange.models import Intake
 from assessment.judging import guard
 from assessment.judging.task import TASKS
 from assessment.protocols.changes import objections
-from assessment.results.table import UPLOADED
 from scoring.formats.evaluation import Evaluation, Target
 from scoring.stats.methods import DEFAULT, NIST
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
+from assessment.campaigns.contents import UPLOADED
 from assessment.campaigns.models import Case, Peer
 from assessment.campaigns.protocol import STANDARD_QUESTIONS, Protocol
 from assessment.campaigns.protocol_rules import is_built_in
@@ -16,7 +17,7 @@ from assessment.exchange.lease import STAGED_SCORES
 from assessment.results.models import ScoreSheet
 from assessment.results.refresh import by_metric
 from assessment.results.scorers.base import Scored
-from assessment.results.table import UPLOADED, outside_metrics
+from assessment.results.table import outside_metrics
 from scoring.formats.campaign_tables import question_name
 from scoring.formats.evaluation import Evaluation, Target
 from scoring.formats.names import metric_name

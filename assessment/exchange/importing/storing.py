@@ -8,6 +8,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from assessment.accounts.models import Person
+from assessment.campaigns.contents import UPLOADED
 from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import (
     Batch,
@@ -32,7 +33,6 @@ from assessment.judging.task import TASKS, Aspect
 from assessment.planning.moving import withdraw
 from assessment.protocols.changes import adopt, objections
 from assessment.results.models import ScoreSheet
-from assessment.results.table import UPLOADED
 from scoring.errors import InputError, Problem
 
 CHANGED_MEANWHILE = "{} while the files were being imported, so nothing was. Import them again."

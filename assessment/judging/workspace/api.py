@@ -25,7 +25,8 @@ from assessment.config.api import QuickJSON
 from assessment.config.editions import UNBOUND
 from assessment.config.prepared import first, prepared
 from assessment.judging import late_work, queue, saving
-from assessment.judging.models import Assignment, Assignments, live_assignments
+from assessment.judging.assignments import Position
+from assessment.judging.models import Assignment, Assignments, Status, Version, live_assignments
 from assessment.judging.task import TASKS, task_choices
 from assessment.judging.workspace import worklist
 
@@ -70,10 +71,14 @@ class ItemSerializer(serializers.Serializer[Any]):
     case = serializers.IntegerField(allow_null=True)
     heading = serializers.CharField(help_text="The topic, set and word limit.")
     statement = serializers.DictField(help_text="The topic's title and narrative.")
+    blind = serializers.BooleanField(
+        help_text="Whether the heading, statement and documents must stay out of view, as "
+        "questions that are asked without them are still open."
+    )
     follows = serializers.BooleanField(help_text="Whether the topic has earlier sets.")
     place = serializers.ListField(
         child=serializers.IntegerField(),
-        help_text="Its number among the assessor's tasks of this kind and case, and their count.",
+        help_text="Its number in the assessor's run of tasks on one case, and their count.",
     )
     status = serializers.CharField()
     revision = serializers.IntegerField()
@@ -83,6 +88,7 @@ class ItemSerializer(serializers.Serializer[Any]):
     )
     on_loan = serializers.BooleanField(help_text="Whether it is from the common queue.")
     withdrawn = serializers.BooleanField()
+    flag_resolved = serializers.BooleanField()
     own = serializers.BooleanField()
     locked = serializers.CharField(help_text="Why it cannot be edited; empty if it can.")
     entries = serializers.DictField()
@@ -100,6 +106,7 @@ def item(assignment: Assignment, request: HttpRequest) -> dict[str, Any]:
         "case": assignment.case_id,
         "heading": worklist.heading(assignment),
         "statement": {"title": assignment.topic.title, "narrative": assignment.topic.narrative},
+        "blind": task.is_blind(assignment, version or Version()),
         "follows": bool(assignment.case and assignment.case.document_set.position),
         "place": _place(assignment),
         "status": assignment.state,
@@ -108,6 +115,7 @@ def item(assignment: Assignment, request: HttpRequest) -> dict[str, Any]:
         "revising": bool(assignment.draft and assignment.finished_at),
         "on_loan": assignment.taken_at is not None,
         "withdrawn": assignment.archived,
+        "flag_resolved": assignment.flag_resolved,
         "own": own,
         "locked": saving.why_locked(assignment) if own else "This is another person's work.",
         "entries": saving.with_flag(assignment, version),
@@ -116,18 +124,20 @@ def item(assignment: Assignment, request: HttpRequest) -> dict[str, Any]:
 
 
 def _place(assignment: Assignment) -> list[int]:
-    alike = _positions(
-        assignment.topic_id, assignment.case_id, assignment.kind, assignment.assessor_id
-    )
+    """By its place in the line and not by its case, which would set a hidden repeat apart."""
+    place = Position.read(assignment.position)
+    ends = str(place._replace(lot=0)), str(place._replace(kind=place.kind + 1, lot=0))
+    alike = _positions(assignment.campaign_id, assignment.assessor_id, *ends)
     return [sum(position <= assignment.position for position in alike), len(alike)]
 
 
 @prepared
 def _positions(
-    topic: int, case: int | None, kind: str, assessor: int | None
+    campaign: int, assessor: int | None, first: str, beyond: str
 ) -> QuerySet[Assignment, str]:
-    alike = live_assignments().filter(topic=topic, case=case, kind=kind, assessor=assessor)
-    return alike.values_list("position", flat=True)
+    # Naming every status lets the index narrow down the positions.
+    own = live_assignments().filter(campaign=campaign, assessor=assessor, status__in=Status.values)
+    return own.filter(position__gte=first, position__lt=beyond).values_list("position", flat=True)
 
 
 class NextSerializer(serializers.Serializer[Any]):

@@ -18,7 +18,7 @@ from assessment.campaigns.models import Campaign
 from assessment.judging import queue
 from assessment.judging.guidelines import texts as guidelines
 from assessment.judging.models import Assignment, Purpose, Status, Version
-from assessment.judging.task import TASKS, named, task_choices
+from assessment.judging.task import TASKS, Remark, named, task_choices
 from assessment.judging.workspace import api, worklist
 
 TOPICS_A_PAGE = 10
@@ -52,9 +52,11 @@ def home(request: HttpRequest, access: Access) -> HttpResponse:
     wanted = {name: chosen[name] for name in ("kind", "topic", "status") if name in chosen}
     listed = work.filter(**wanted)
     if "flagged" in chosen:
-        listed = listed.exclude(flag="")
+        listed = listed.filter(flag__gt="", flag_resolved=False)
     ids = worklist.latest_first(listed).values_list("pk", flat=True)
     page = Paginator(ids, ITEMS_A_PAGE).get_page(request.GET.get("page"))
+    shown = work.select_related(*queue.SHOWN)
+    remarks = [it for name, task in TASKS.items() for it in task.remarks(shown.filter(kind=name))]
     topics = Paginator(worklist.by_topic(work), TOPICS_A_PAGE).get_page(request.GET.get("topics"))
     return render(
         request,
@@ -63,14 +65,13 @@ def home(request: HttpRequest, access: Access) -> HttpResponse:
             "kinds": kinds,
             "counts": {s: sum(row[s] for row in kinds) for s in ("total", *Status.values)},
             "offered": queue.on_offer(campaign, access.person).exists(),
-            "revising": work.filter(status=Status.DONE, draft__isnull=False)[:5].select_related(
-                *queue.SHOWN
-            ),
             "on_loan": queue.loans(campaign).exists(),
+            "revising": shown.filter(status=Status.DONE, draft__isnull=False)[:5],
+            "remarks": [(it, worklist.heading(it.assignment)) for it in remarks],
             "topics": topics,
             "chosen": chosen,
             "page": page,
-            "rows": _review_rows(campaign, list(page)),
+            "rows": _review_rows(campaign, list(page), remarks),
             "guidelines": [
                 guideline
                 for guideline in guidelines.all_of(campaign)
@@ -95,20 +96,24 @@ def _go_on(request: HttpRequest, access: Access) -> HttpResponse:
     return redirect("assignment", assignment.token)
 
 
-def _review_rows(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
+def _review_rows(campaign: Campaign, ids: list[int], remarks: list[Remark]) -> list[dict[str, Any]]:
     found = Assignment.objects.filter(pk__in=ids).select_related(*queue.SHOWN)
     measures = {kind: task.measures(campaign.protocol) for kind, task in TASKS.items()}
+    states = {remark.assignment.pk: remark.state for remark in remarks}
     rows = []
     for each in worklist.latest_first(found):
-        values = named((each.draft or each.finished or Version()).entries, "answer")
+        each.campaign, version = campaign, each.draft or each.finished or Version()
+        values, blind = named(version.entries, "answer"), TASKS[each.kind].is_blind(each, version)
         rows.append(
             {
                 "token": each.token,
                 "title": TASKS[each.kind].title,
-                "heading": worklist.heading(each),
+                "heading": "" if blind else worklist.heading(each),
+                "remark": states.get(each.pk),
                 "status": each.status,
                 "revising": each.state != each.status,
                 "flag": each.flag,
+                "flag_resolved": each.flag_resolved,
                 "opening": (each.summary.text or "")[:200] if each.summary and each.started else "",
                 "answers": {
                     m.title: values[name]
@@ -125,7 +130,10 @@ def _review_rows(campaign: Campaign, ids: list[int]) -> list[dict[str, Any]]:
 def shell(request: HttpRequest, token: UUID) -> HttpResponse:
     assignment = api.assignment_for(request, token)
     campaign = assignment.campaign
-    start = _start(request, campaign) | {"item": api.item(assignment, request)}
+    start = _start(request, campaign) | {
+        "item": api.item(assignment, request),
+        "earlier": worklist.before(assignment) if assignment.assessor == request.user else [],
+    }
     context = {
         "campaign": campaign,
         "start": start,

@@ -1,8 +1,10 @@
 """An assessor's own work: what is left, what comes next, and what was done."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Count, F, Min, Q, QuerySet
+from django.utils import timezone
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign
@@ -10,6 +12,7 @@ from assessment.judging import queue
 from assessment.judging.models import Assignment, Assignments, Status
 from assessment.judging.task import TASKS
 
+STEPS_BACK = 50
 _COUNTS = {
     "total": Count("pk"),
     **{status: Count("pk", filter=Q(status=status)) for status in Status.values},
@@ -50,3 +53,10 @@ def by_topic(work: Assignments) -> QuerySet[Any, Any]:
 
 def latest_first(work: Assignments) -> Assignments:
     return work.order_by(F("changed_at").desc(nulls_last=True), "position")
+
+
+def before(assignment: Assignment) -> list[UUID]:
+    """What its assessor worked on before it, the latest first."""
+    work = queue.work_of(assignment.campaign, assignment.assessor)
+    earlier = work.filter(changed_at__lt=assignment.changed_at or timezone.now())
+    return list(earlier.order_by("-changed_at").values_list("token", flat=True)[:STEPS_BACK])

@@ -116,6 +116,9 @@ villages were flooded”. Mark 3, and grade it “Most”."""
         asked = {"grades": AMOUNTS, "quality": QUALITY, "excess": EXCESS}
         return self.judged_on(assignment, version) | dict(msgspec.to_builtins(asked))
 
+    def is_blind(self, assignment: Assignment, version: Version) -> bool:
+        return bool(scales.missing(version.entries, QUALITY))
+
     def check(self, assignment: Assignment, version: Version, changed: Entries) -> None:
         scales.check(assignment, changed, QUALITY + EXCESS)
         for unit, entry in numbered(changed, "unit").items():

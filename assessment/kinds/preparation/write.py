@@ -73,7 +73,7 @@ the dam's failure on a blocked spillway.”"""
         return self._limit(assignment), background_of(assignment.topic)
 
     def context(self, assignment: Assignment, version: Version) -> Context:
-        return {"limit": self._limit(assignment)}
+        return {"limit": case_of(assignment).words or None}
 
     def problems(self, assignment: Assignment, version: Version) -> list[str]:
         words, limit = word_count(version.entries.get("text", "")), self._limit(assignment)

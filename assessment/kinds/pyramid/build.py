@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
 import msgspec
@@ -27,7 +27,17 @@ from assessment.judging.models import (
     Version,
     live_assignments,
 )
-from assessment.judging.task import NONE, Aspect, Context, Note, Task, case_of, numbered, unfinished
+from assessment.judging.task import (
+    NONE,
+    Aspect,
+    Context,
+    Note,
+    Remark,
+    Task,
+    case_of,
+    numbered,
+    unfinished,
+)
 from assessment.kinds.pyramid import versions
 from assessment.kinds.pyramid.match import MatchPeer, ask_again
 from assessment.kinds.pyramid.models import SCU, Pyramid
@@ -114,8 +124,7 @@ were under water”. That makes three SCUs: “The dam broke” (weight 1), “I
 
     def context(self, assignment: Assignment, version: Version) -> Context:
         models = self.judged_on(assignment, version)
-        reviews = live_assignments().filter(case=assignment.case_id, kind="review")
-        review = (reviews.values_list("finished", flat=True).first() or Version()).entries
+        review = versions.verdicts([assignment.case_id]).get(assignment.case_id, {})
         matching = counted.counted(assignment.campaign, MatchPeer.name, case=assignment.case_id)
         hits = {
             (each.judgment.peer, uid) for each in versions.matched(matching) for uid in each.matches
@@ -125,8 +134,20 @@ were under water”. That makes three SCUs: “The dam broke” (weight 1), “I
             "sentences": [sentence_spans(text, assignment.campaign.language) for text in models],
             "next_uid": _highest_uid(assignment) + 1,
             "objection": review["comment"] if review.get("approved") is False else "",
+            "advice": review.get("comment", "") if review.get("approved") else "",
             "peers": dict(Counter(uid for _, uid in hits)),
         }
+
+    def remarks(self, work: Assignments) -> Iterator[Remark]:
+        verdicts = versions.verdicts(work.values("case"))
+        for each in work.filter(
+            case__in=[case for case, it in verdicts.items() if it.get("comment")]
+        ):
+            verdict = verdicts[each.case_id]
+            if verdict["approved"]:
+                yield Remark(each, "Approved, with a comment", verdict["comment"])
+            elif each.status == Status.OPEN:
+                yield Remark(each, "Sent back", verdict["comment"])
 
     def check(self, assignment: Assignment, version: Version, changed: Entries) -> None:
         for uid, scu in numbered(changed, "scu").items():

@@ -1,5 +1,6 @@
 """Reviewing a pyramid before matching starts: approve it, or send it back with a comment."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
@@ -8,7 +9,7 @@ from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.protocol import Protocol
 from assessment.judging.models import Assignment, Assignments, Status, Version
-from assessment.judging.task import Context, Note, Task, unfinished
+from assessment.judging.task import Context, Note, Remark, Task, unfinished
 from assessment.kinds.pyramid import versions
 from assessment.planning.needs import cases_in_use
 from scoring.text import sentence_spans
@@ -60,8 +61,17 @@ Example. “The dam broke and two villages were flooded” holds two pieces. Sen
         return {
             "pyramid": pyramid,
             "sentences": sentences,
-            "news": _news(last, shown.key) if last else "",
+            "news": _news(last, shown.key, bool(_asked_for(assignment))) if last else "",
+            "asked": _asked_for(assignment),
         }
+
+    def remarks(self, work: Assignments) -> Iterator[Remark]:
+        for each in work.filter(finished__isnull=False).exclude(status=Status.DONE):
+            if asked := _asked_for(each):
+                state = (
+                    "Back from the builder" if each.status == Status.OPEN else "With the builder"
+                )
+                yield Remark(each, state, f"You wrote: {asked}")
 
     def problems(self, assignment: Assignment, version: Version) -> list[str]:
         if version.basis != self.standing(assignment).basis:
@@ -84,7 +94,13 @@ Example. “The dam broke and two villages were flooded” holds two pieces. Sen
         return key.capitalize(), {True: "Yes", False: "No", None: ""}.get(value, value)
 
 
-def _news(before: str, now: str) -> str:
+def _asked_for(review: Assignment) -> str:
+    """What the last round wanted changed."""
+    verdict = (review.finished or Version()).entries
+    return "" if verdict.get("approved") else verdict.get("comment", "")
+
+
+def _news(before: str, now: str, sent_back: bool) -> str:
     old, new = versions.scus_of(before), versions.scus_of(now)
     lists = {
         "New": new.keys() - old.keys(),
@@ -94,4 +110,6 @@ def _news(before: str, now: str) -> str:
     told = [
         f"{name}: SCU {', '.join(map(str, sorted(uids)))}." for name, uids in lists.items() if uids
     ]
-    return " ".join(["The builder has revised this pyramid.", *told]) if told else ""
+    if told:
+        return " ".join(["The builder has revised this pyramid.", *told])
+    return "Nothing has changed since you sent this pyramid back." * sent_back

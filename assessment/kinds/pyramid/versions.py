@@ -163,3 +163,9 @@ def matched(judgments: Iterable[Judgment], held: Versions | None = None) -> Iter
         version = versions.as_scored(judgment.version)
         matches = dict(sorted(numbered(version.entries, "match").items()))
         yield Matched(judgment, versions.shown(version), version.basis["text"], matches)
+
+
+def verdicts(cases: Any) -> dict[int | None, Entries]:
+    """The latest finished review of each of these cases that has one."""
+    reviews = live_assignments().filter(case__in=cases, kind="review", finished__isnull=False)
+    return {case: it.entries for case, it in reviews.values_list("case", "finished") if it}

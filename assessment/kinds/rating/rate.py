@@ -53,6 +53,9 @@ Example. “The dam broke on Sunday. He said so. The dam broke.” repeats itsel
         blind_first = sorted(_asked(assignment), key=lambda question: not question.blind)
         return {"text": text_of(assignment.summary), "questions": msgspec.to_builtins(blind_first)}
 
+    def is_blind(self, assignment: Assignment, version: Version) -> bool:
+        return bool(scales.missing(version.entries, (q for q in _asked(assignment) if q.blind)))
+
     def check(self, assignment: Assignment, version: Version, changed: Entries) -> None:
         scales.check(assignment, changed, assignment.campaign.protocol.questions)
 

@@ -1,13 +1,18 @@
 """Removing material after saying what would go, and bringing it back."""
 
+from collections.abc import Iterator
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from assessment.campaigns.access import Access
 from assessment.campaigns.views import common
+from assessment.config.confirmation import ask_first
 from assessment.material import browsing, removal
+from assessment.planning.phrases import counted
 
 LISTS = {"topic": "material", "document": "documents", "peer": "peers"}
 
@@ -32,10 +37,39 @@ def remove(request: HttpRequest, access: Access, noun: str, pk: int) -> HttpResp
             if noun == "summary":
                 return redirect("case", slug, thing.case_id)
             return redirect(LISTS[noun], slug)
-    effect, template = removal.consequences(thing), "material/remove.html"
-    return common.show(
-        request, access, template, "material", name=name, noun=noun, pk=pk, effect=effect
+    effect = removal.consequences(thing)
+    verb = "Archive" if effect.archives else "Delete"
+    return ask_first(
+        request,
+        f"{verb} {name}?",
+        [effect.refusal] if effect.refusal else _effects(noun, effect),
+        "" if effect.refusal else verb,
+        reverse(noun, args=[slug, pk]),
+        section="material",
     )
+
+
+def _effects(noun: str, effect: removal.Removal) -> Iterator[str | list[str]]:
+    yield (
+        "It has been worked on, so nothing is erased, and you can bring it back. "
+        "This leaves the work lists and the scores:"
+        if effect.archives
+        else "No judgment depends on it. This cannot be undone, and deletes:"
+    )
+    sets = f", which is in {counted(effect.sets, 'set')}" * bool(effect.sets)
+    itself = f"the {noun}{sets}" + " (its documents stay)" * (noun == "topic")
+    built = f"what is built on its models in {counted(effect.pyramids, 'set')}"
+    lines = {
+        itself: noun != "summary",
+        counted(effect.summaries, "summary", "summaries"): effect.summaries,
+        f"{counted(effect.judgments, 'judgment')}, finished or begun": effect.judgments,
+        f"{counted(effect.unstarted, 'assignment')} that nobody has started": effect.unstarted,
+        built: effect.pyramids and noun == "topic",
+        counted(effect.scores, "uploaded score"): effect.scores,
+    }
+    yield [line for line, applies in lines.items() if applies]
+    if effect.pyramids and noun == "peer":
+        yield f"Its models no longer count for ROUGE, but {built} stays."
 
 
 @common.organizers_page

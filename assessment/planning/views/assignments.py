@@ -11,12 +11,18 @@ from assessment.accounts.models import Person
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Campaign
 from assessment.campaigns.views import common
+from assessment.config.confirmation import ask_first, is_confirmed
 from assessment.judging.models import STARTED, Assignments
 from assessment.judging.task import task_choices
 from assessment.planning import moving, selection, staff
 from assessment.planning.phrases import counted
 
 QUEUE = "queue"
+WITHDRAWING = (
+    "Only assignments that nobody has started are withdrawn, so no judgment goes. If someone has "
+    "worked on one offline, you can still take their changes. Planning again assigns what the "
+    "protocol still asks for."
+)
 
 
 def _choice(label: str, choices: Any) -> forms.ChoiceField:
@@ -84,18 +90,14 @@ def _act(request: HttpRequest, access: Access, work: Assignments) -> HttpRespons
     withdrawing, receiver = "withdraw" in request.POST, form.people.get(to)
     if not (withdrawing or to):
         messages.error(request, "Choose who should get the work.")
-    elif "confirmed" not in request.POST and (withdrawing or not ticked):
-        movable = work.filter(selection.UNFINISHED).exclude(assessor=receiver)
-        return common.show(
-            request,
-            access,
-            "oversight/confirm_bulk.html",
-            "progress",
-            verb="Withdraw" if withdrawing else "Move",
-            count=(work.exclude(STARTED) if withdrawing else movable).count(),
-            receiver=receiver,
-            **form.cleaned_data,
+    elif withdrawing and not is_confirmed(request):
+        count = work.exclude(STARTED).count()
+        question = f"Withdraw {counted(count, 'assignment')}?"
+        return ask_first(
+            request, question, [WITHDRAWING], "Withdraw" * bool(count), section="progress"
         )
+    elif not (withdrawing or ticked or is_confirmed(request)):
+        return _ask_to_move(request, moving.foresee_move(access.campaign, work, receiver), receiver)
     elif withdrawing:
         count = moving.withdraw(access.campaign, work)
         messages.success(request, f"Withdrew {counted(count, 'assignment')}.")
@@ -103,6 +105,16 @@ def _act(request: HttpRequest, access: Access, work: Assignments) -> HttpRespons
         with common.refusals_as_messages(request):
             report_move(request, moving.move(access.campaign, work, receiver))
     return redirect(request.get_full_path())
+
+
+def _ask_to_move(request: HttpRequest, moved: moving.Moved, to: Person | None) -> HttpResponse:
+    question = f"Move {counted(moved.moved, 'assignment')} to {to or 'the common queue'}?"
+    effects = [
+        "No row was ticked, so this is about all the work that meets the filters.",
+        "What has been entered so far moves with it." * bool(moved.moved),
+        *(f"{count:,} would stay: {reason}." for reason, count in moved.kept.items()),
+    ]
+    return ask_first(request, question, effects, "Move" * bool(moved.moved), section="progress")
 
 
 def report_move(request: HttpRequest, moved: moving.Moved) -> None:

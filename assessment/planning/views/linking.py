@@ -12,6 +12,7 @@ from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Campaign
 from assessment.campaigns.views import common
+from assessment.config.confirmation import ask_first, is_confirmed
 from assessment.planning import linking
 from assessment.planning.phrases import counted
 
@@ -35,6 +36,15 @@ def link_accounts(request: HttpRequest, access: Access) -> HttpResponse:
     form = LinkForm(common.posted(request), access.campaign)
     if form.is_valid():
         chosen = {name: pk for name, pk in form.cleaned_data.items() if pk}
+        if chosen and not is_confirmed(request):
+            effects = [
+                f"{form.people[pk]} becomes the author of all the work of "
+                f"{form.stand_ins[name].person}, and can revise it."
+                for name, pk in chosen.items()
+            ]
+            question = f"Link {counted(len(chosen), 'assessor')}?"
+            effects.append("This cannot be undone.")
+            return ask_first(request, question, effects, "Link", section="people")
         with refusals_shown(form):
             with transaction.atomic():
                 for name, pk in chosen.items():

@@ -56,7 +56,7 @@ class PlanForm(EditForm):
         initial["common_queue"] = staff.plan_of(campaign).common_queue
         initial["assessors"] = staff.taking_part(campaign) or [access.person]
         super().__init__(data, initial=initial | {"new_topics": 0})
-        self.options = [self[name] for name in self.base_fields]
+        self.options = [self[name] for name in self.base_fields if name != "judgments_per_item"]
         self.fields["assessors"] = SeveralField(
             staff.possible_judges(campaign),
             label="Who takes part",

@@ -16,6 +16,7 @@ from assessment.campaigns.models import Campaign, Role
 from assessment.campaigns.protocol import QUALITY_QUESTIONS, STANDARD_QUESTIONS, Protocol, Question
 from assessment.campaigns.protocol_rules import is_built_in
 from assessment.campaigns.setup import first_free
+from assessment.config.confirmation import ask_first, is_confirmed
 from assessment.config.edit_forms import EditForm
 from assessment.protocols.changes import change_protocol
 from assessment.protocols.views.protocol import saved
@@ -129,7 +130,12 @@ def _ask(
 def questions(request: HttpRequest, access: Access) -> HttpResponse:
     protocol = access.campaign.protocol
     if request.method == "POST":
-        asked = [it for it in protocol.questions if it.metric != request.POST.get("remove")]
+        gone = [it for it in protocol.questions if it.metric == request.POST.get("remove")]
+        if gone and not is_confirmed(request):
+            effect = "Assessors are no longer asked it, and its wording and labels are deleted."
+            removing = f"Remove the question “{gone[0].title}”?"
+            return ask_first(request, removing, [effect], "Remove it", section="settings")
+        asked = [it for it in protocol.questions if it not in gone]
         if ready_made := READY_MADE.get(request.POST.get("add", "")):
             asked += _not_asked_yet(protocol, ready_made[1])
         for place, question in enumerate(asked[1:]):

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from assessment.accounts.models import Person
 from assessment.campaigns.access import Access
 from assessment.campaigns.views import common
+from assessment.judging.task import TASKS
 from assessment.quality import report as reports
 
 
@@ -32,14 +33,22 @@ def quality(request: HttpRequest, access: Access) -> HttpResponse:
     leniency = sorted(report.leniency, key=lambda row: (row.measure, name(row.assessor)))
     consistency = sorted(report.consistency, key=lambda row: (name(row.assessor), row.source))
     sources = Counter(difference.source for difference in report.differences)
-    unsettled = len(reports.differences(access.campaign, report))
+    left = reports.differences(access.campaign, report)
+    unsettled, disputed = len(left), {person for one in left for person in one.assessors}
+    kinds = {
+        measure.title: kind
+        for kind, task in TASKS.items()
+        for measure in task.measures(access.campaign.protocol).values()
+    }
     return common.show(
         request,
         access,
         "oversight/quality.html",
         "quality",
         report=report,
+        agreement=[{"kind": kinds.get(row.measure, ""), **vars(row)} for row in report.agreement],
         unsettled=unsettled,
+        disputed=disputed,
         settled=sources["assessors"] - unsettled,
         leniency=[{"name": name(row.assessor), **vars(row)} for row in leniency],
         consistency=[

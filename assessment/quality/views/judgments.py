@@ -6,14 +6,17 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from assessment.campaigns.access import Access
 from assessment.campaigns.views import common
+from assessment.config.confirmation import ask_first, is_confirmed
 from assessment.judging import late_work, saving
 from assessment.judging.models import Assignment, Purpose
 from assessment.judging.task import TASKS
+from assessment.judging.workspace import worklist
 from assessment.planning import selection
 from assessment.planning.phrases import tasks
 from assessment.quality import adjudication, interventions, wording
@@ -85,7 +88,11 @@ def history(request: HttpRequest, access: Access, token: UUID) -> HttpResponse:
     if request.method == "POST":
         revision = common.cleaned(RestoreForm(request.POST))["revision"]
         with common.refusals_as_messages(request):
-            receipt = interventions.restore(assignment, access.person, revision)
+            if not is_confirmed(request):
+                return _ask_to_restore(request, assignment, revision)
+            receipt = interventions.restore(
+                assignment, access.person, revision, request.POST.get("edition")
+            )
             _report(request, receipt, f"Restored revision {revision}. The later ones are kept.")
         return redirect("history", access.campaign.slug, token)
     page = common.page_of(request, wording.changes_of(assignment))
@@ -106,23 +113,49 @@ def history(request: HttpRequest, access: Access, token: UUID) -> HttpResponse:
     )
 
 
+def _named(assignment: Assignment) -> str:
+    peer = f", peer {assignment.summary.peer}" if assignment.summary else ""
+    whose = assignment.assessor or "the common queue"
+    return f"{assignment.title}: {worklist.heading(assignment)}{peer}, by {whose}."
+
+
+def _ask_to_restore(request: HttpRequest, assignment: Assignment, revision: int) -> HttpResponse:
+    version, finished = interventions.restorable(assignment, revision)
+    if finished:
+        effect = "The judgment becomes what it was then, and counts in place of the present one."
+    else:
+        effect = "What was entered then" if version.entries else "An empty draft"
+        effect += " takes the place of what its assessor sees now, and is theirs to finish."
+        effect += " Until then the finished version counts." * bool(assignment.finished)
+    return ask_first(
+        request,
+        f"Restore revision {revision}?" if revision else "Restore what was there at first?",
+        [_named(assignment), effect, "The later revisions stay in the history."],
+        "Restore",
+        seen={"edition": interventions.edition_to_restore(assignment)},
+        section="progress",
+    )
+
+
 @common.organizers_page
 def intervene(request: HttpRequest, access: Access, token: UUID, name: str) -> HttpResponse:
     assignment = _assignment(access, token)
     if request.method != "POST" and (intervention := interventions.possible(assignment).get(name)):
         found = interventions.consequences(assignment, name)
-        context = {
-            "intervention": intervention,
-            "edition": found.edition,
-            "discarded": tasks(found.discarded),
-        }
-        return common.show(
+        others = (
+            "Work that depends on it is discarded too, and must be planned again: "
+            f"{tasks(found.discarded)}."
+            if found.discarded
+            else "No other work is discarded."
+        )
+        return ask_first(
             request,
-            access,
-            "oversight/intervene.html",
-            "progress",
-            assignment=assignment,
-            **context,
+            f"{intervention.title}?",
+            [_named(assignment), intervention.effect, others],
+            intervention.title,
+            reverse("history", args=[access.campaign.slug, token]),
+            seen={"edition": found.edition},
+            section="progress",
         )
     if request.method == "POST":
         with common.refusals_as_messages(request):
@@ -138,6 +171,15 @@ def decide_late(request: HttpRequest, access: Access, token: UUID, pk: int) -> H
     with common.refusals_as_messages(request):
         if "take" in request.POST:
             _report(request, late_work.take(late), f"Taken, as the work of {late.person}.")
+        elif not is_confirmed(request):
+            return ask_first(
+                request,
+                f"Dismiss the late changes of {late.person}?",
+                ["They are deleted, and nobody has another copy. This cannot be undone."],
+                "Dismiss them",
+                reverse("history", args=[access.campaign.slug, token]),
+                section="progress",
+            )
         else:
             late.delete()
             messages.success(request, "The late changes are dismissed.")

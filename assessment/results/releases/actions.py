@@ -67,17 +67,12 @@ def start_release(
     reveal_models: bool = False,
     preview: bool = False,
     confirmed: bool = False,
+    number: object = None,
 ) -> Release:
     """A job takes the snapshot. Teams see it as soon as it is whole, unless it is a preview."""
     lock_campaign(campaign)
-    if campaign.archived:
-        raise InputError("This campaign is archived.")
-    check_none_waiting(campaign)
-    last = published(campaign).aggregate(last=Max("number", default=0))["last"]
-    if last and not note.strip():
-        raise InputError(f"A correction needs a note that says what changed since release {last}.")
     release = campaign.releases.create(
-        number=last + 1,
+        number=next_number(campaign, note, number),
         format=snapshot.FORMAT,
         note=note.strip(),
         reveal_names=reveal_names,
@@ -87,6 +82,19 @@ def start_release(
     )
     jobs.enqueue(campaign, freeze_release, {str(release.pk): 0}, AFTER_ALL_SCORING)
     return release
+
+
+def next_number(campaign: Campaign, note: str, meant: object = None) -> int:
+    """That of a release with this note, if there can be one. `meant` is what a form said."""
+    if campaign.archived:
+        raise InputError("This campaign is archived.")
+    check_none_waiting(campaign)
+    last: int = published(campaign).aggregate(last=Max("number", default=0))["last"]
+    if meant and str(meant) != str(last + 1):
+        raise InputError(f"Release {last} is out already, so nothing was done.")
+    if last and not note.strip():
+        raise InputError(f"A correction needs a note that says what changed since release {last}.")
+    return last + 1
 
 
 def check_none_waiting(campaign: Campaign) -> None:

@@ -22,10 +22,10 @@ from assessment.results.releases.reading import (
     required_view,
     view_for,
 )
-from scoring.reports.metrics import is_variant
+from scoring.reports.metrics import is_overlap, is_variant
 
 teams_page = campaign_page(Role.TEAM, Role.ORGANIZER)
-METRICS_IN_THE_LIST = 4
+METRICS_IN_THE_LIST = 5
 
 
 @teams_page
@@ -76,9 +76,9 @@ def summaries(request: HttpRequest, access: Access) -> HttpResponse:
     if any(run.peer == peer for run in view.team.runs):
         rows = rows.filter(peer=peer)
     page = page_of(request, rows)
-    usual = (it.metric for it in view.team.placings if not is_variant(it.metric, bool(it.words)))
-    metrics = list(dict.fromkeys(usual))[:METRICS_IN_THE_LIST]
-    listed = [(one, _values(one, metrics)) for one in map(opened, page)]
+    found = list(map(opened, page))
+    metrics = _listed_metrics(view, {it.metric for one in found for it in one.content.scores})
+    listed = [(one, _values(one, metrics)) for one in found]
     return _show(
         request,
         access,
@@ -90,6 +90,15 @@ def summaries(request: HttpRequest, access: Access) -> HttpResponse:
         listed=listed,
         matched=any(one.content.readings for one, _ in listed),
     )
+
+
+def _listed_metrics(view: TeamView, scored: set[str]) -> list[str]:
+    """Of those that these summaries have, some judged by people and some computed."""
+    ranked = (it.metric for it in view.team.placings if not is_variant(it.metric, bool(it.words)))
+    usual = [metric for metric in dict.fromkeys(ranked) if metric in scored]
+    overlap = [metric for metric in usual if is_overlap(metric)]
+    others = [metric for metric in usual if metric not in overlap]
+    return [*others[: METRICS_IN_THE_LIST - len(overlap[:2])], *overlap][:METRICS_IN_THE_LIST]
 
 
 def _values(summary: Opened, metrics: list[str]) -> Iterator[float | None]:

@@ -4,11 +4,14 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access
 from assessment.campaigns.views.common import organizers_page, posted, refusals_as_messages, show
+from assessment.config.confirmation import ask_first, is_confirmed
+from assessment.config.editions import require_seen
 from assessment.results.models import Release
 from assessment.results.releases import actions
 from assessment.results.releases.owners import uploaded_runs
@@ -46,7 +49,12 @@ def releases(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_valid():
         with refusals_shown(form):
             flags = {flag: flag in request.POST for flag in ("preview", "confirm")}
-            actions.make_release(campaign, **form.cleaned_data, **flags)
+            meant, wishes = request.POST.get("number"), form.cleaned_data
+            if not (flags["preview"] or is_confirmed(request)):
+                number = actions.next_number(campaign, wishes["note"], meant)
+                release = Release(campaign=campaign, number=number, **wishes)
+                return _ask_to_release(request, release, actions.missing(campaign))
+            actions.make_release(campaign, number=meant, **wishes, **flags)
             return redirect("releases", campaign.slug)
     draft = next((release for release in every if not release.published_at), None)
     if published:
@@ -68,6 +76,29 @@ def releases(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
+def _ask_to_release(request: HttpRequest, release: Release, missing: list[str]) -> HttpResponse:
+    names = "will see the names of all runs and teams"
+    models = "will see the model summaries, with the pyramids' contributors"
+    effects: list[str | list[str]] = [
+        "Every team gets its own summaries and scores, and the tables of all runs.",
+        f"Teams {names if release.reveal_names else 'will see other runs only as numbers'}.",
+        f"Teams {models if release.reveal_models else 'will not see the model summaries'}.",
+        release.note and f"Your note: {release.note}",
+        "The results are not complete:" * bool(missing),
+        missing,
+        "A release cannot be taken back.",
+    ]
+    return ask_first(
+        request,
+        f"Give release {release.number} to the teams?",
+        effects,
+        "Release them anyway" if missing else "Release",
+        reverse("releases", args=[release.campaign.slug]),
+        seen={"number": release.number} | ({"confirm": "yes"} if missing else {}),
+        section="results",
+    )
+
+
 def _renamed(release: Release | None) -> list[tuple[str, str]]:
     aliases = release.aliases if release else {}
     return sorted((code, alias) for code, alias in aliases.items() if code != alias)
@@ -81,6 +112,9 @@ def decide(request: HttpRequest, access: Access, number: int) -> HttpResponse:
         if "discard" in request.POST:
             actions.discard(release, request.POST.get("edition"))
             messages.success(request, "It is discarded. No team has seen it.")
+        elif not (is_confirmed(request) or release.published_at):
+            require_seen(request.POST.get("edition"), release.edition, f"Release {number}")
+            return _ask_to_release(request, release, actions.missing_from(release))
         else:
             actions.publish(release, "confirm" in request.POST, request.POST.get("edition"))
     return redirect("releases", access.campaign.slug)

@@ -48,13 +48,17 @@ def placeholder(target: Target) -> str:
 
 
 def read_run(
-    sources: Iterable[Source], expected: Collection[Target], limits: Limits = DEFAULT_LIMITS
+    sources: Iterable[Source],
+    expected: Collection[Target],
+    limits: Limits = DEFAULT_LIMITS,
+    allowed: Collection[Target] = (),
 ) -> Run:
     """One summary for each expected target, from files named by set or from a table.
+    It may also hold those that are `allowed`.
 
     An InputError lists every missing, doubled, unknown and empty summary, and every placeholder.
     """
-    reader = _Reader(expected, limits)
+    reader = _Reader(dict.fromkeys([*expected, *allowed]), limits)
     with reader.problems.caught():
         for file in walk(sources, limits, reader.run.report.pass_over):
             with reader.problems.caught():

@@ -102,3 +102,15 @@ export function ask(title, body, answers, closing = "Close") {
     dialog.showModal();
   });
 }
+
+/**
+ * Fills the screen's workspace/remarks.html.
+ * @type {(root: ParentNode, title: string, text: string, shown?: boolean) => void}
+ */
+export function showRemarks(root, title, text, shown = Boolean(text)) {
+  const remarks = part(root, "remarks");
+  remarks.hidden = !shown;
+  find("summary", remarks).textContent = title;
+  find("div", remarks).hidden = !text;
+  write(find("div", remarks), [text]);
+}

@@ -50,7 +50,8 @@ export class Draft {
   }
 
   get title() {
-    return `${start.titles[this.item.kind]} (${this.item.heading})`;
+    const { kind, heading, blind, place } = this.item;
+    return `${start.titles[kind]} (${blind ? place.join(" of ") : heading})`;
   }
 
   get pending() {

@@ -76,8 +76,9 @@ export function update({ item, status, entries, undos, redos }) {
   find("#finish-label").textContent = status === "done" || item.locked ? "Next" : "Finish";
   tool("undo").disabled = !undos.length;
   tool("redo").disabled = !redos.length;
-  tool("flag").textContent = entries.flag ? "Flagged" : "Flag";
-  tool("flag").classList.toggle("flagged", Boolean(entries.flag));
+  const resolved = item.flag_resolved && entries.flag === item.entries.flag;
+  tool("flag").textContent = !entries.flag ? "Flag" : resolved ? "Flag resolved" : "Flagged";
+  tool("flag").classList.toggle("flagged", Boolean(entries.flag) && !resolved);
 }
 
 /** @param {number} steps */

@@ -4,7 +4,7 @@ import { find } from "./dom.js";
 
 /**
  * @type {{person: number, csrf: string, language: string, titles: Record<string, string>, suggestions: boolean,
- *   home: string, next: string, signIn: string, item: import("./types").Item}}
+ *   home: string, next: string, signIn: string, item: import("./types").Item, earlier: string[]}}
  */
 export const start = JSON.parse(find("#start").textContent ?? "");
 

@@ -17,6 +17,8 @@ import { decide, watchOutbox } from "./trouble.js";
 
 const RETRY_MS = 2000;
 const SLOW_MS = 300;
+/** Marks the entries in the browser's history that have another item before them. */
+const WENT_ON = "went on";
 /** @type {import("./types").Screen} */
 const NO_SCREEN = { render() {}, focus() {}, commands: [] };
 
@@ -36,7 +38,7 @@ const everywhere = [
   { name: "finish", keys: ["Ctrl+Enter"], anywhere: true, does: "Finish, and go on", run: () => finish() },
   { name: "undo", keys: ["Ctrl+z"], anywhere: true, does: "Undo", when: () => !find("[type=search]:focus"), run: undo },
   { name: "redo", keys: ["Ctrl+Shift+z", "Ctrl+y"], anywhere: true, does: "Redo", run: () => draft.redo() },
-  { name: "previous", keys: ["["], does: "Back to the previous item", run: () => history.back() },
+  { name: "previous", keys: ["["], does: "Back to the previous item", run: previous },
   { name: "skip", keys: ["]"], does: "Skip this item for now", run: skip },
   { name: "hand-back", run: handBack },
   { name: "discard", run: discard },
@@ -90,7 +92,16 @@ function render() {
 
 function undo() {
   if (draft.undos.length) draft.undo();
-  else frame.say("There is nothing to undo on this item.", [{ label: "Previous item", run: () => history.back() }]);
+  else frame.say("There is nothing to undo on this item.", [{ label: "Previous item", run: previous }]);
+}
+
+/** The item that was shown before, or else the one that was worked on before. */
+function previous() {
+  if (history.state === WENT_ON) return history.back();
+  const id = start.earlier[start.earlier.indexOf(draft.item.id) + 1];
+  if (!id) return frame.say("There is no earlier item here. My work lists them all.");
+  history.replaceState(null, "", pageAddress(id));
+  revisit(() => location.reload());
 }
 
 function skip() {
@@ -162,7 +173,7 @@ async function goOn(finished) {
   if (draft !== from) return;
   leaving = false;
   if (next) {
-    history.pushState(null, "", pageAddress(next.item.id));
+    history.pushState(WENT_ON, "", pageAddress(next.item.id));
     show(next);
   } else if (answer.status === 200) {
     // Its script did not load, and browsers do not try a module twice.
@@ -182,7 +193,7 @@ async function goOn(finished) {
 
 /** @type {import("./types").Desk["open"]} */
 async function open(id, place) {
-  history.pushState(null, "", pageAddress(id));
+  history.pushState(WENT_ON, "", pageAddress(id));
   await revisit(() => location.reload());
   detour = draft.item.id === id;
   if (detour) screen.showPlace?.(place);

@@ -10,7 +10,10 @@ export interface Item {
   case: number | null;
   heading: string;
   statement: { title: string; narrative: string };
+  /** Whether questions that are asked without the topic were open when it was fetched. */
+  blind: boolean;
   follows: boolean;
+  flag_resolved: boolean;
   place: [number, number];
   status: string;
   revision: number;

@@ -95,7 +95,9 @@ def test_a_token_is_shown_once_stored_hashed_and_revocable_only_by_its_holder(as
     assert with_token(secret).get("/api/account/tokens/").json()["count"] == 1
     assert client_of(organizer).post(f"/account/tokens/{token.pk}/revoke/").status_code == 404
     assert client_of(organizer).delete(f"/api/account/tokens/{token.pk}/").status_code == 404
-    browser.post(f"/account/tokens/{token.pk}/revoke/")
+    assert "cannot be undone" in browser.post(f"/account/tokens/{token.pk}/revoke/").text
+    assert ApiToken.objects.exists()
+    browser.post(f"/account/tokens/{token.pk}/revoke/", {"confirmed": "yes"})
     assert with_token(secret).get("/api/account/").status_code == 401
 
 

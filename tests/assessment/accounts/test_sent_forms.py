@@ -83,7 +83,7 @@ def test_revoking_or_withdrawing_from_a_stale_page_says_that_it_is_gone(campaign
         ("/account/", f"/account/tokens/{ApiToken.objects.get().pk}/revoke/"),
         (INVITE, f"{INVITE}{campaign.invitations.get().pk}/"),
     ):
-        for form in [form_on(browser, page, {"withdraw": ""}) for _ in range(2)]:
+        for form in [form_on(browser, page, {"withdraw": "", "confirmed": ""}) for _ in range(2)]:
             answer = browser.post(address, form, follow=True, headers={"Referer": page})
         assert answer.status_code == 200 and "gone already" in answer.text
 

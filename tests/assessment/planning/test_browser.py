@@ -87,7 +87,8 @@ def test_a_disagreement_is_adjudicated_and_a_judgment_restored(
     page.get_by_role("link", name="History").last.click()
     expect(page.get_by_text("changed from 5 (Very Good) to 2 (Poor)")).to_be_visible()
     assert_usable(page)
-    press(page, "Restore revision 1")
+    press(page, "Restore revision 1…")
+    press(page, "Restore")
     expect(page.get_by_role("status")).to_contain_text("Restored")
     verdict.refresh_from_db()
     assert verdict.finished.entries["answer:readability"] == 5

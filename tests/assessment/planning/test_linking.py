@@ -32,6 +32,8 @@ def test_once_linked_on_the_page_each_author_grades_against_their_own_model(owne
     client = cast.client_of(owner)
     assert "Link accounts" in client.get("/c/news/plan/").text
     twice = {f"as-{named[code].pk}": first.pk for code in "AB"}
+    assert "cannot be undone" in client.post("/c/news/plan/accounts/", twice).text
+    twice["confirmed"] = "yes"
     assert "linked to another assessor" in client.post("/c/news/plan/accounts/", twice).text
     assert linking.stand_ins(campaign).count() == 2
     client.post("/c/news/plan/accounts/", twice | {f"as-{named['A'].pk}": second.pk})

@@ -185,7 +185,7 @@ def test_questions_are_added_written_moved_and_removed(campaign, organizer):
     for step in (
         {"add": "duc"},
         {"add": "duc"},
-        {"remove": "readability"},
+        {"remove": "readability", "confirmed": "yes"},
         {"up": "grammaticality"},
     ):
         browser.post(QUESTIONS, step)

@@ -180,7 +180,9 @@ def test_incomplete_results_need_a_confirmation_that_says_what_is_missing(
         "Not assigned: 14 summaries to rate.",
         "Scores are not up to date: the release will wait for 2 scoring steps.",
     ]
-    assert "Confirm that you release them anyway" in client.post(f"{PAGES}releases/").text
+    assert "Release them anyway" in client.post(f"{PAGES}releases/").text
+    unseen = client.post(f"{PAGES}releases/", {"confirmed": "yes"})
+    assert "Confirm that you release them anyway" in unseen.text
     assert not Release.objects.exists()
     rate_all()
     assert len(client.post(f"{API}releases/").json()["problems"]) == 2

@@ -84,8 +84,8 @@ def test_an_organizer_previews_and_releases_and_the_team_reads(
     page.get_by_role("button", name="See what this team sees").click()
     expect(page.get_by_text("This is what First team will see")).to_be_visible()
     page.get_by_role("link", name="Back to the releases").click()
-    page.get_by_label("Release them anyway").check()
     page.get_by_role("button", name="Release to the teams").click()
+    page.get_by_role("button", name="Release them anyway").click()
     expect(page.get_by_text("Teams see this")).to_be_visible()
 
     team.reload()

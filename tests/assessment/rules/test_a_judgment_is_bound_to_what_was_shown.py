@@ -164,10 +164,10 @@ def test_a_release_that_replaced_the_previewed_one_is_not_published(campaign, or
     Page(organizer, "releases/").press("Discard")
     second_tab = preview(reveal_models="on")
     refusal = "Release 1 has changed since you saw it, so nothing was done. Look again."
-    assert first_tab.press("Release to the teams", confirm="on").notices == [refusal]
+    assert first_tab.press("Release to the teams…").notices == [refusal]
     assert first_tab.press("Discard").notices == [refusal]
     assert campaign.releases.get(number=1).published_at is None
-    second_tab.press("Release to the teams", confirm="on")
+    second_tab.press("Release to the teams…").press("Release them anyway")
     assert campaign.releases.exclude(published_at=None).get().reveal_models
 
 

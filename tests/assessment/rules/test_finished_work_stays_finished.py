@@ -52,7 +52,7 @@ def test_an_old_answer_that_is_changed_after_a_new_question_counts(organizer, ra
 
 def test_a_revision_that_is_restored_after_a_new_question_counts(organizer, rating):
     add_question(organizer)
-    after = history(organizer, rating).press("Restore revision 1")
+    after = history(organizer, rating).press("Restore revision 1…").press("Restore")
     assert after.notices == ["Restored revision 1. The later ones are kept."]
     assert (status_of(rating), scores("readability")) == ("done", {"1": 1})
 

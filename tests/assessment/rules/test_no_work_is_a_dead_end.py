@@ -71,7 +71,7 @@ def test_a_discarded_draft_leaves_the_finished_version_and_can_be_restored(organ
     after = twice(organizer, rating, "Discard the draft")
     assert (stored(rating), rating.state) == (rated(4, 2), "done")
     assert screen.send({"answer:readability": 1}).status_code == 409
-    after.press("Restore revision 2")
+    after.press("Restore revision 2…").press("Restore")
     assert (stored(rating), scores("readability")) == ({"answer:responsiveness": 2}, {"1": 4})
 
 
@@ -189,7 +189,8 @@ def test_late_work_that_is_dismissed_counts_nowhere(case, organizer, assessor):
         screen.hand_in(rated(4, 2))
     assert len(read(organizer, f"assignments/{rating.token}/late/")["results"]) == 1
     one, other = (history(organizer, rating) for _ in range(2))
-    assert one.press("Dismiss them").notices == ["The late changes are dismissed."]
+    asked = one.press("Dismiss them…")
+    assert asked.press("Dismiss them").notices == ["The late changes are dismissed."]
     assert "gone already" in other.press("Take them").notices[0]
     assert (holders(organizer), scores("readability")) == ([], {})
     assert "Decide" not in Page(organizer, "overview/").text
@@ -231,7 +232,8 @@ def test_late_work_on_a_text_that_has_changed_cannot_be_taken(case, organizer, a
         "These changes were made on material that has changed since, so they cannot be taken."
     ]
     assert holders(organizer) == []
-    assert after.press("Dismiss them").notices == ["The late changes are dismissed."]
+    asked = after.press("Dismiss them…")
+    assert asked.press("Dismiss them").notices == ["The late changes are dismissed."]
 
 
 def test_a_late_pyramid_is_taken_once_the_new_builders_work_is_discarded(

@@ -71,6 +71,13 @@ def filled_in(sample):
     return sample.replace("Your summary of", "Our text on").encode()
 
 
+def add_topic(campaign, code):
+    topic = campaign.topics.create(code=code)
+    complete_topic(topic)
+    for document_set in topic.sets.all():
+        document_set.documents.create(campaign=campaign, code=str(document_set), text="News.")
+
+
 @pytest.fixture
 def team(campaign):
     update_campaign(campaign, phase="submission")
@@ -98,7 +105,7 @@ def test_a_run_is_cut_at_whitespace_and_keeps_its_submitted_text(packing, case, 
 
 
 def test_every_problem_is_listed_at_once_and_nothing_is_stored(campaign, team, submitter):
-    complete_topic(campaign.topics.create(code="T2"))
+    add_topic(campaign, "T2")
     rows = f'topic,set,text\nT1,A,One.\nT1,A,Again.\nT9,A,Stray.\nT1,B,\nT2,A,"{LONG}"\n'
     answer = submit(submitter, ("run.csv", rows.encode())).json()
     assert answer["problems"] == [
@@ -285,7 +292,7 @@ def test_query_counts_do_not_grow_with_topics_or_runs(campaign, team, submitter,
             assert client_of(organizer).get(f"/c/bridge/teams/{team.pk}/").status_code == 200
         counts.append(len(queries))
         for number in range(3):
-            complete_topic(campaign.topics.create(code=f"More{priority}{number}"))
+            add_topic(campaign, f"More{priority}{number}")
     assert counts[0] == counts[1]
 
 
@@ -357,7 +364,7 @@ def test_the_download_shows_other_scripts_as_they_are_written(campaign, organize
 @pytest.mark.parametrize("cut", [0, 1])
 def test_a_cut_line_is_named_and_so_are_the_true_faults_after_it(campaign, submitter, cut):
     for code in ("T2", "T3"):
-        complete_topic(campaign.topics.create(code=code))
+        add_topic(campaign, code)
     lines = filled_in(downloaded(submitter)["sample-run.jsonl"]).splitlines()
     lines[cut] = lines[cut][:-9]
     lines[3] = json.dumps(json.loads(lines[3]) | {"text": ""}).encode()

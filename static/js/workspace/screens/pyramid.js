@@ -1,7 +1,7 @@
 /** Building a pyramid: select words in a model, and make an SCU of them or add them to one. */
 
 import { contributorRow, modelOf } from "../contributors.js";
-import { fill, part, plural, written } from "../dom.js";
+import { fill, part, plural, showRemarks, written } from "../dom.js";
 import { nameIn, numbered } from "../entries.js";
 import { bindField, editComment } from "../fields.js";
 import { BuildingHelp } from "../help/building.js";
@@ -55,8 +55,8 @@ export class PyramidScreen {
    * @param {import("../types").Desk} desk
    */
   constructor(root, draft, desk) {
-    /** @type {{models: string[], sentences: number[][][], objection: string}} */
-    const { models, sentences, objection } = draft.context;
+    /** @type {{models: string[], sentences: number[][][], objection: string, advice: string}} */
+    const { models, sentences, objection, advice } = draft.context;
     this.root = root;
     this.draft = draft;
     this.desk = desk;
@@ -81,8 +81,7 @@ export class PyramidScreen {
     /** @type {(label: string) => import("../types").Entries} */
     const relabelled = (label) => (this.chosen ? edits.edited(this.chosen, { label }) : {});
     this.refreshLabel = bindField(this.label, draft, () => this.chosen?.label ?? "", relabelled);
-    part(root, "objection").hidden = !objection;
-    fill(part(root, "remarks"), written(objection));
+    showRemarks(root, objection ? "The reviewer sent this back" : "Approved, with a comment", objection || advice);
     /** @type {BuildingHelp | undefined} */
     this.help = helped(draft.item) ? new BuildingHelp(this) : undefined;
     this.commands = [...(this.help ? [this.help.command] : []), ...this.listCommands()];

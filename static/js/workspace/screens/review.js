@@ -1,6 +1,6 @@
 /** Reviewing a pyramid: look through it, then approve it or send it back. */
 
-import { part, press } from "../dom.js";
+import { part, press, showRemarks } from "../dom.js";
 import { bindEntry } from "../fields.js";
 import { asActions, Models, using } from "../models.js";
 import { Picker } from "../picker.js";
@@ -20,8 +20,8 @@ export function mount(root, draft, desk) {
   const models = new Models(part(root, "models"), passages);
   const picker = new Picker(part(root, "picker"), passages, true);
   const refreshComment = bindEntry(part(root, "comment"), draft, "comment");
-  part(root, "news").hidden = !draft.context.news;
-  part(root, "news").textContent = draft.context.news;
+  const { news, asked } = draft.context;
+  showRemarks(root, news, asked && `You wrote: ${asked}`, Boolean(news));
   const focus = () => models.views[0]?.focus();
   /** @type {import("../types").SCU | undefined} */
   let chosen;
