@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from assessment.campaigns.protocol import Question
-from assessment.judging.models import Assignment, Status
+from assessment.judging.assignments import new_assignment
+from assessment.judging.models import Status
 from tests.assessment.judging.workspace.acting import (
     answers,
     ask_about,
@@ -104,7 +105,7 @@ def test_a_document_and_its_headline_have_room_on_a_tablet(visit, campaign, case
     writing = assign("write", case, assessor)
     other = make_campaign("other")
     other.memberships.create(person=assessor, role="assessor")
-    developing = Assignment.of("topic", other.topics.get(), status="open", assessor=assessor)
+    developing = new_assignment("topic", other.topics.get(), status="open", assessor=assessor)
     developing.save()
     for assignment in (writing, developing):
         page = open_item(visit, assignment, **TABLET)
