@@ -1,6 +1,9 @@
 """The work that the protocol needs. The planner, Overview, results and releases all ask here."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import count
 from math import ceil
 from typing import Any, cast
 
@@ -111,10 +114,13 @@ def _overlapping(
         return set()
     in_play = campaign.topics.filter(Q(assessor__isnull=False) | Q(pk__in=topics))
     every = every.filter(**{f"{_PATHS[every.model][1]}__in": in_play})
-    free = sorted(seats.filter(filled__lte=F("wanted")).values_list("pk", flat=True), key=lot)
+    free = seats.filter(filled__lte=F("wanted")).values_list("pk", _PATHS[every.model][1])
+    # By lot within a topic, and from the topics in turn, so that every assessor is compared.
+    turns: defaultdict[int, Iterator[int]] = defaultdict(count)
+    drawn = sorted(sorted(free, key=lambda row: lot(row[0])), key=lambda row: next(turns[row[1]]))
     # No more than their own share, however much the other topics lack.
     share = ceil(campaign.protocol.overlap * seats.count())
-    return set(free[: min(_lacking(campaign, task, every)[1], share)])
+    return {pk for pk, _ in drawn[: min(_lacking(campaign, task, every)[1], share)]}
 
 
 def cases_in_use(campaign: Campaign) -> QuerySet[Case]:

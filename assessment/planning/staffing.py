@@ -1,7 +1,7 @@
 """Who does what. As in TAC 2008, a topic has one assessor; others step in where it takes more."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -13,7 +13,6 @@ from assessment.judging.assignments import item_of, new_assignment
 from assessment.judging.models import Assignment, Purpose, live_assignments
 from assessment.judging.task import TASKS, Need, Task
 from assessment.planning import staff
-from assessment.planning.needs import lot
 
 
 @dataclass(slots=True)
@@ -63,6 +62,7 @@ class Staffing:
             if row.purpose == Purpose.REGULAR:
                 self._note(row.kind, row.topic, row.assessor)
         self._deputies: dict[tuple[str, int], list[int]] = {}
+        self._rounds: Counter[tuple[str, int | None]] = Counter()
 
     def choose_topic_assessors(self) -> list[Topic]:
         """Give each topic with missing work an assessor, and return the topics that changed."""
@@ -158,13 +158,22 @@ class Staffing:
         if need.topic.assessor_id and not (task.shared_out_apart and task.never_with[0]):
             yield need.topic.assessor_id
         # The order is kept for the topic, so that few people have to read its documents.
-        trade, topic = key = _trade(task.name), need.topic.pk
+        trade, _ = key = _trade(task.name), need.topic.pk
         if key not in self._deputies:
             self._deputies[key] = sorted(
-                self.people,
-                key=lambda p: (not self.at_work[key][p], self.load[trade, p], lot(topic, p)),
+                self._round_from(need.topic.assessor_id, trade),
+                key=lambda p: (not self.at_work[key][p], self.load[trade, p]),
             )
         yield from self._deputies[key]
+
+    def _round_from(self, assessor: int | None, trade: str) -> list[int]:
+        """Everybody, from one place further on for each topic: nobody is left out, pairs vary."""
+        place = self.people.index(assessor) if assessor in self.people else 0
+        place += 1 + self._rounds[trade, assessor] % max(len(self.people) - 1, 1)
+        self._rounds[trade, assessor] += 1
+        ring = deque(self.people)
+        ring.rotate(-place)
+        return list(ring)
 
     def _note(self, kind: str, topic: int, person: int | None) -> None:
         self.at_work[_trade(kind), topic][person] += 1

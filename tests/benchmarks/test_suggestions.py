@@ -26,7 +26,7 @@ def test_a_proposal_with_too_different_a_span_is_rejected_and_drawn_again():
     peer = judged(TEXT, (SANK, "sank near the harbour wall"), (RESCUED, "Officers"))
     replay = Replay(Matcher(PYRAMID, [FIRST]), peer)
     assert +replay.with_help(Rule()) == dict.fromkeys(
-        ["accept", "reject", "select", "likely", "finish"], 1
+        ["accept", "reject", "next", "select", "likely", "finish"], 1
     )
     assert +replay.with_help(Rule(least_overlap=0.2)) == {"accept": 2, "finish": 1}
 

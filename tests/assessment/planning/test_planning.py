@@ -75,6 +75,8 @@ def test_the_overlap_is_exact_and_falls_to_other_people(db):
     judges = Counter(work(kind="rate").values_list("item", flat=True))
     assert Counter(judges.values()) == {1: 42, 2: 14}
     assert set(who(slot=1)) == {person.pk for person in people}
+    by_topic = Counter(work(kind="rate", slot=1).values_list("topic", flat=True))
+    assert sorted(by_topic.values()) == [3, 3, 4, 4]
     assert plan(campaign).added == {}
 
 
