@@ -3,8 +3,10 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from assessment.accounts.models import Person
+from assessment.campaigns.models import Summary
 from assessment.judging import history, queue, saving
 from assessment.judging.assignments import another_of, store
 from assessment.judging.models import (
@@ -15,7 +17,7 @@ from assessment.judging.models import (
     Version,
     live_assignments,
 )
-from assessment.judging.task import TASKS
+from assessment.judging.task import TASKS, showing
 from scoring.errors import InputError
 
 
@@ -37,7 +39,8 @@ def take(late: LateWork) -> saving.Receipt:
     saving.hold(source)
     if not LateWork.objects.filter(pk=late.pk).delete()[0]:
         raise InputError("Someone has decided on these changes already.")
-    if source.archived_with_material:
+    away = Summary.objects.filter(peer__campaign=source.campaign_id, peer__archived=True)
+    if Assignment.objects.filter(Q(topic__archived=True) | showing(away), pk=source.pk).exists():
         raise InputError("Bring its topic or peer back first.")
     stale = "These changes were made on material that has changed since, so they cannot be taken."
     if (then := history.version_at(source, late.base)) is None:

@@ -73,13 +73,15 @@ def unassigned(ledger, tables):
             if protocol["review_pyramids"]:
                 lacking["review"] += not planned("review", case_id=case.id)
         model = None if being_written else _graded_against(models, case, tables)
-        if protocol["grading"] and model:
-            lacking["segment"] += not planned("segment", case_id=case.id)
+        if protocol["grading"]:
+            waiting = tables.live(kind="grade", case_id=case.id, status="waiting")
+            awaited = {row.model_id for row in waiting} | ({model.id} if model else set())
+            lacking["segment"] += sum(not planned("segment", summary_id=pk) for pk in awaited)
         for one in judged:
             if protocol["pyramids"] and not one.is_model:
                 seats["match"].append(len(planned("match", summary_id=one.id)))
             if protocol["grading"] and model and one is not model:
-                seats["grade"].append(len(planned("grade", summary_id=one.id, model_id=model.id)))
+                seats["grade"].append(len(planned("grade", summary_id=one.id)))
             if rating := tables.questions:
                 rows = planned("rate", summary_id=one.id)
                 seats["rate"].append(min(sum(answers(r, key) for r in rows) for key in rating))
@@ -91,10 +93,12 @@ def unassigned(ledger, tables):
 
 
 def _graded_against(models, case, tables):
-    """The one that is being segmented, else the developer's, else the first."""
+    """The one that is segmented, else graded against, else the developer's, else the first."""
 
     def rank(model):
         developers = case.topic.developer_id and model.peer.author_id == case.topic.developer_id
-        return not tables.live(kind="segment", summary_id=model.id), not developers, model.peer.code
+        segmented = tables.live(kind="segment", summary_id=model.id)
+        graded = tables.live(kind="grade", model_id=model.id)
+        return not segmented, not graded, not developers, model.peer.code
 
     return min((one for one in models if one.text), key=rank, default=None)

@@ -8,8 +8,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from lxml import html
 from playwright.sync_api import expect
 
-from assessment.accounts.models import SentForm
-from assessment.campaigns.models import Phase
+from assessment.accounts.models import Person, SentForm
+from assessment.campaigns import jobs
+from assessment.campaigns.models import Case, Job, Phase, Summary
+from assessment.material.removal import archive
+from assessment.results.refresh import score_case
 from assessment.results.releases.actions import discard
 from tests.cast import PASSWORD, client_of
 from tests.roles.asking import undone
@@ -19,6 +22,7 @@ from tests.roles.world import World
 
 PAGES = [row for row in TABLE if not row.route.startswith("api/") and "GET" in row.rules]
 PAGES.append(Row("judgments(adjudication)", {"GET": "organizers"}, "", ""))
+WAITING_FOR_A_FILE = Row("analysis-file(report,html)?wait=1", {"GET": "organizers"}, "", "")
 # For the fields that a form needs, and that neither its page nor the table of roles fills.
 TYPED = {
     "current": PASSWORD,
@@ -29,12 +33,8 @@ TYPED = {
     "text": "New words.",
     "note": "New",
 }
-# What these forms need is not in this world; their tests are beside their own code.
-UNREACHED = {
-    *("sign-in", "forgotten", "welcome", "reset", "invitation"),
-    *("retry-jobs", "bring-back-topic", "bring-back-peer", "link-accounts", "discard-draft"),
-    *("agree", "results", "analysis", "analysis-file", "remove-summary", "edit-summary"),
-}
+# These work by a link that is spent once, or change nothing; tests/assessment sends them again.
+FOR_STRANGERS = {"sign-in", "forgotten", "welcome", "reset", "invitation"}
 SCREENS = ("develop", "write", "pyramid", "review", "match", "segment", "grade", "rate")
 # Clicks are counted but go no further, so that every control stays where it is.
 WATCH = """selector => {
@@ -73,12 +73,32 @@ def pages_with_forms(world, rows=PAGES):
 
 
 def all_pages_with_forms(world):
+    """Some forms show only after something has happened."""
+
+    def pages(*names):
+        return pages_with_forms(world, [it for it in PAGES if it.name in names])
+
+    campaign, ids = world.campaign, world.ids
     yield from pages_with_forms(world)
-    # These forms wait while a release is being previewed.
-    discard(world.campaign.releases.get())
-    yield from pages_with_forms(
-        world, [it for it in PAGES if it.name in ("releases", "run-owners")]
-    )
+    discard(campaign.releases.get())
+    yield from pages("releases", "run-owners")
+    campaign.memberships.update(agreed_at=None)
+    yield from pages("runs")
+    ids["match"] = ids["write"]  # It has a draft.
+    yield from pages("discard-draft")
+    stand_in = campaign.memberships.create(person=Person.objects.create(name="A"), role="assessor")
+    ids["stand-in"] = f"as-{stand_in.pk}"
+    yield from pages("link-accounts")
+    ids["summary"] = Summary.objects.filter(peer__code="1", case=ids["case"]).get().pk
+    yield from pages("edit-summary", "remove-summary")
+    Case.touch(campaign=campaign)
+    jobs.enqueue(campaign, score_case, {str(it.pk): it.revision for it in campaign.cases.all()})
+    campaign.jobs.filter(status=Job.Status.PENDING).update(status=Job.Status.FAILED)
+    yield from pages("overview", "results", "analysis")
+    yield from pages_with_forms(world, [WAITING_FOR_A_FILE])
+    archive(campaign.peers.get(pk=ids["run"]))
+    archive(campaign.topics.get(pk=ids["topic"]))
+    yield from pages("peer", "topic")
 
 
 def submissions(page, address):
@@ -135,6 +155,7 @@ def test_every_form_redirects_and_is_harmless_when_sent_again(db, without_parser
                 TYPED
                 | (known.body(world.ids) if known else {})
                 | {"file": "RUN", "peer": world.ids["idle"]}
+                | {world.ids.get("stand-in"): world.people["organizer"].pk}
             )
             empty = [name for name, value in fields.items() if value == [""] and name in wishes]
             fields |= {name: wishes[name] for name in empty}
@@ -143,7 +164,7 @@ def test_every_form_redirects_and_is_harmless_when_sent_again(db, without_parser
     posting = {
         row.name for row in TABLE if "POST" in row.rules and not row.route.startswith("api/")
     }
-    assert posting - taken <= UNREACHED
+    assert posting - taken == FOR_STRANGERS
 
 
 def _is_at(row, world, address):

@@ -6,11 +6,12 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from assessment.accounts.models import Person
 from assessment.campaigns.contents import live_cases, model_summaries
-from assessment.campaigns.models import Campaign, Case, Summary
+from assessment.campaigns.models import Campaign, Summary
 from assessment.campaigns.protocol import Protocol
 from assessment.judging import guard
 from assessment.judging.models import (
     Assignment,
+    Assignments,
     Entries,
     Status,
     Version,
@@ -36,11 +37,16 @@ second starting at “and”."""
     uses_models = prefers_authors = True
     lock = "Grading against these units has begun."
 
-    def subjects(self, campaign: Campaign) -> QuerySet[Case]:
-        return with_model(campaign)
+    def subjects(self, campaign: Campaign) -> QuerySet[Summary]:
+        """Each case's model, and any other that grading has waited for since it stood in."""
+        waiting = _grading().filter(campaign=campaign, status=Status.WAITING)
+        return model_summaries().filter(
+            Q(pk__in=with_model(campaign).order_by().values("model"))
+            | Q(pk__in=waiting.values("model"))
+        )
 
     def brief(self, campaign: Campaign, needs: list[Need]) -> list[Need]:
-        return with_their_models(campaign, needs)
+        return _for_the_authors(needs)
 
     def awaits(self, protocol: Protocol) -> str:
         return "the set's models"
@@ -77,6 +83,10 @@ second starting at “and”."""
         return units.sentences(assignment.summary, assignment.campaign.language)
 
 
+def _grading() -> Assignments:
+    return live_assignments().filter(kind="grade")
+
+
 def with_model(campaign: Campaign) -> QuerySet[Any]:
     """The cases, each with the one `model` that all its other summaries are graded against."""
     topic = "case__document_set__topic"
@@ -85,6 +95,7 @@ def with_model(campaign: Campaign) -> QuerySet[Any]:
     own = Summary.with_staged.filter(pk=OuterRef("pk"))
     preferred = models.order_by(
         Exists(in_use).desc(),
+        Exists(_grading().filter(model=OuterRef("pk"))).desc(),
         Exists(own.filter(peer__author=F(f"{topic}__developer"))).desc(),
         Exists(own.filter(peer__code__iexact=F(f"{topic}__selector"))).desc(),
         "peer__code",
@@ -97,8 +108,15 @@ def with_their_models(campaign: Campaign, needs: list[Need]) -> list[Need]:
     """Each also shows its case's model, and goes to that model's author if possible."""
     cases = with_model(campaign).filter(pk__in={need.case.pk for need in needs if need.case})
     models = dict(cases.values_list("pk", "model"))
-    authors = dict(Summary.objects.filter(pk__in=models.values()).values_list("pk", "peer__author"))
-    briefed = [(need, models.get(need.case and need.case.pk)) for need in needs]
-    for need, model in briefed:
-        need.shown, need.preferred = (*need.shown, model), [authors.get(model or 0)]
-    return [need for need, model in briefed if model]
+    briefed = [need for need in needs if need.case and need.case.pk in models]
+    for need in briefed:
+        need.shown = (*need.shown, models[need.case and need.case.pk])
+    return _for_the_authors(briefed)
+
+
+def _for_the_authors(needs: list[Need]) -> list[Need]:
+    models = Summary.objects.filter(pk__in={need.shown[-1] for need in needs})
+    authors = dict(models.values_list("pk", "peer__author"))
+    for need in needs:
+        need.preferred = [authors.get(need.shown[-1])]
+    return needs

@@ -236,6 +236,22 @@ def test_late_work_on_a_text_that_has_changed_cannot_be_taken(case, organizer, a
     assert asked.press("Dismiss them").notices == ["The late changes are dismissed."]
 
 
+@pytest.mark.parametrize("noun", ["topics", "peers"])
+def test_late_work_on_a_withdrawn_task_waits_for_its_archived_material(
+    case, organizer, assessor, second_assessor, noun
+):
+    edit(assign("rate", case, second_assessor, "1", slot=1), rated(1, 1), finish=True)
+    rating = assign("rate", case, assessor, "1")
+    lose(organizer, rating).hand_in(rated(4, 2))
+    thing = f"{noun}/{rating.topic_id if noun == 'topics' else rating.summary.peer_id}/"
+    call(organizer, "delete", thing)
+    refused = history(organizer, rating).press("Take them")
+    assert refused.notices == ["Bring its topic or peer back first."]
+    call(organizer, "post", f"{thing}bring-back/")
+    history(organizer, rating).press("Take them")
+    assert scores("readability") == {"1": 2.5}
+
+
 def test_a_late_pyramid_is_taken_once_the_new_builders_work_is_discarded(
     case, organizer, assessor, second_assessor
 ):

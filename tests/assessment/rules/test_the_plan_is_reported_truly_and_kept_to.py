@@ -110,6 +110,28 @@ def test_a_late_run_does_not_bring_withdrawn_tasks_back(ratings_only, organizer)
     assert read(organizer, "plan/")["unassigned"] == {"rate": 14}
 
 
+def test_grading_never_waits_for_a_model_that_nobody_is_to_segment(
+    campaign, case, organizer, assessor
+):
+    def models(kind, field):
+        work = campaign.assignments.filter(kind=kind, case=case, archived=False)
+        return set(work.values_list(f"{field}__peer__code", flat=True))
+
+    amend(campaign, pyramids=False, questions=(), grading=True)
+    plan(organizer)
+    edit(campaign.assignments.get(kind="segment", case=case), finish=True)
+    peer = f"peers/{campaign.peers.get(code='A').pk}/"
+    call(organizer, "delete", peer)
+    bring(LATE_RUN, slug="bridge")
+    jobs.run_to_end(campaign)
+    assert models("grade", "model") == models("segment", "summary") == {"B"}
+    call(organizer, "post", "assignments/withdraw/", kind="segment")
+    call(organizer, "post", f"{peer}bring-back/")
+    assert read(organizer, "plan/")["unassigned"]["segment"] == 2
+    plan(organizer)
+    assert models("grade", "model") == models("segment", "summary") == {"A", "B"}
+
+
 def test_whoever_is_given_an_imported_topic_judges_it_anew(ratings_only, organizer, assessor):
     rows = [
         f"T1,{label},{peer},r1,{question},4"
