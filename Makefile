@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench pins
+.PHONY: run test test-slow check bench pins
 
 run: .venv/installed
 	$(BIN)/mastaba serve --demo $(ARGS)
 
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile
+# These start servers of their own, or sweep every address.
+SLOW := tests/faults tests/upgrade tests/roles tests/paths/test_whole_campaign.py \
+	tests/screens/test_twice.py
+
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(PYTEST) $(addprefix --ignore=,$(SLOW)) $(ARGS)
+
+test-slow: .venv/installed-dev
+	$(PYTEST) $(SLOW) $(ARGS)
 
 # Linters and type checkers. The JavaScript ones need Node.
 check: .venv/installed-dev node_modules

@@ -115,8 +115,8 @@ def with_their_models(campaign: Campaign, needs: list[Need]) -> list[Need]:
 
 
 def _for_the_authors(needs: list[Need]) -> list[Need]:
-    models = Summary.objects.filter(pk__in={need.shown[-1] for need in needs})
-    authors = dict(models.values_list("pk", "peer__author"))
-    for need in needs:
-        need.preferred = [authors.get(need.shown[-1])]
+    models = [need.shown[-1] or 0 for need in needs]
+    authors = dict(Summary.objects.filter(pk__in=set(models)).values_list("pk", "peer__author"))
+    for need, model in zip(needs, models, strict=True):
+        need.preferred = [authors.get(model)]
     return needs

@@ -50,7 +50,9 @@ def test_new_scus_from_two_tabs_are_both_kept(visit, case, assessor):
 
     press(other, "Escape", "f")
     other.keyboard.type("Odd\n")
-    other.get_by_role("button", name="Keep my version").click()
+    # Either tab may have settled that, and the second is asked only if it is still behind.
+    keep = other.get_by_role("button", name="Keep my version")
+    other.add_locator_handler(keep, lambda button: button.click())
     entries = saved(other, pyramid)
     assert (sorted(entries), entries["flag"]) == (["flag", "scu:1", "scu:2", "scu:3"], "Odd")
 

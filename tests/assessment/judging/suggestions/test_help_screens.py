@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from assessment.judging.assignments import Position
 from assessment.judging.models import Assignment, Status
 from tests.assessment.judging.suggestions.test_safeguards import judge_oddly, set_protocol
 from tests.assessment.judging.workspace.acting import (
@@ -22,7 +23,8 @@ SUGGESTIONS = "**/suggestions/"
 def in_order(case, assessor, *peers):
     matches = [assign("match", case, assessor, peer) for peer in peers]
     for number, match in enumerate(matches):
-        Assignment.objects.filter(pk=match.pk).update(position=str(number))
+        place = Position.read(match.position)._replace(lot=number)
+        Assignment.objects.filter(pk=match.pk).update(position=str(place))
     return matches
 
 

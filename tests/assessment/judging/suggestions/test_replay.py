@@ -6,6 +6,7 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
+from assessment.judging.assignments import Position
 from assessment.judging.models import Assignment, Status
 from assessment.kinds.pyramid.models import SCU, Pyramid
 from benchmarks.effort import STATED, Replay
@@ -41,7 +42,8 @@ def assign_set(case, assessor, pyramid, peers):
         peer = case.campaign.peers.create(code=f"run-{number}")
         case.summaries.create(peer=peer, text=annotation.text)
         matches.append(assign("match", case, assessor, peer.code))
-        Assignment.objects.filter(pk=matches[-1].pk).update(position=f"{number:03}")
+        place = Position.read(matches[-1].position)._replace(lot=number)
+        Assignment.objects.filter(pk=matches[-1].pk).update(position=str(place))
     return matches
 
 
