@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scoring.attributes import Attributes
 from scoring.formats.names import SetName
@@ -80,6 +80,8 @@ class PeerAnnotation(NamedTuple):
     annotator: str = ""
     pyramid: Pyramid | None = None
     """The very object of one `PyramidVersion`; None for a pyramid imported earlier."""
+    file: str = ""
+    """Only where its file may stand for its annotator, as it names none."""
 
 
 class Rating(NamedTuple):
@@ -90,6 +92,22 @@ class Rating(NamedTuple):
     value: float
     from_nist: bool = False
     """NIST's own averages count every value, even one that is off the scale."""
+
+
+class JudgmentLine(NamedTuple):
+    """A judgment that counts, from Mastaba's own export."""
+
+    task: str
+    target: Target
+    peer: str
+    model: str
+    assessor: str
+    purpose: str
+    entries: dict[str, Any]
+    basis: dict[str, Any]
+    flag: str
+    file: str
+    line: int
 
 
 @dataclass
@@ -104,6 +122,7 @@ class Evaluation:
     """A target's earlier versions come before its current one."""
     annotations: list[PeerAnnotation] = field(default_factory=list)
     ratings: list[Rating] = field(default_factory=list)
+    judgments: list[JudgmentLine] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
     """From score tables. They may speak of summaries that are not listed."""
     attributes: Attributes = field(default_factory=dict)

@@ -1,5 +1,7 @@
 """SacreROUGE's JSON Lines: a pyramid on each line, or a peer annotation on each line."""
 
+from typing import Any
+
 import msgspec
 
 from scoring.errors import InputError
@@ -21,6 +23,9 @@ from scoring.pyramid.structure import (
     Pyramid,
 )
 
+NO_SPAN = "an SCU that is present without a span was put on the whole summary"
+_ASSESSOR_KEYS = ("assessor", "assessor_id", "annotator", "annotator_id")
+
 
 class _Part(msgspec.Struct):
     start: int
@@ -36,7 +41,7 @@ class _Contributor(msgspec.Struct, omit_defaults=True):
 
 class _SCU(msgspec.Struct):
     scu_id: int
-    contributors: list[_Contributor]
+    contributors: list[_Contributor] = []
     label: str = ""
 
 
@@ -53,6 +58,7 @@ class _AnnotationLine(msgspec.Struct):
     summary: str
     scus: list[_SCU]
     summarizer_type: str = "peer"
+    assessor: str | int | None = None
 
 
 def is_sacrerouge(file: File) -> bool:
@@ -74,7 +80,7 @@ def read_sacrerouge(
                 elif record.get("summarizer_type") == "reference":
                     report.pass_over("annotations of models, which need none", file.name)
                 else:
-                    annotations.append(_peer(msgspec.convert(record, _AnnotationLine), repairs))
+                    annotations.append(_peer(_annotation_line(record), repairs))
             except (msgspec.ValidationError, InputError) as error:
                 problems.add(f"is not in SacreROUGE's layout: {error}", file.name, line)
     problems.raise_any()
@@ -101,14 +107,24 @@ def _pyramid(line: _PyramidLine, repairs: set[str]) -> PyramidVersion:
     return PyramidVersion(target, Pyramid(tuple(map(Model, authors, texts)), tuple(scus)))
 
 
+def _annotation_line(record: dict[str, Any]) -> _AnnotationLine:
+    named = (record[key] for key in _ASSESSOR_KEYS if key in record)
+    return msgspec.convert(record | {"assessor": next(named, None)}, _AnnotationLine)
+
+
 def _peer(line: _AnnotationLine, repairs: set[str]) -> PeerAnnotation:
     target, text = Target(*set_name(str(line.instance_id))), _storable(line.summary)
     found: dict[int, list[Contributor]] = {}
     for scu in line.scus:
         found.setdefault(scu.scu_id, []).extend(_contributors(scu, [text], repairs))
+    # To SacreROUGE, every SCU that is listed is present.
+    for uid in (uid for uid, places in found.items() if not places and uid != UNMATCHED):
+        found[uid].append(Contributor((Part(0, len(text)),)))
+        repairs.add(NO_SPAN)
     matches = tuple(Match(uid, tuple(found[uid])) for uid in sorted(found) if found[uid])
     peer = peer_id(str(line.summarizer_id), target.topic)
-    return PeerAnnotation(target, peer, Annotation(text, matches))
+    assessor = "" if line.assessor is None else _storable(str(line.assessor)).strip()
+    return PeerAnnotation(target, peer, Annotation(text, matches), assessor)
 
 
 def _contributors(scu: _SCU, texts: list[str], repairs: set[str]) -> tuple[Contributor, ...]:
@@ -142,7 +158,13 @@ def pyramid_line(instance_id: str, pyramid: Pyramid) -> bytes:
     return msgspec.json.encode(line) + b"\n"
 
 
-def annotation_line(instance_id: str, peer: str, pyramid: Pyramid, annotation: Annotation) -> bytes:
+def annotation_line(
+    instance_id: str,
+    peer: str,
+    pyramid: Pyramid,
+    annotation: Annotation,
+    assessor: str | None = None,
+) -> bytes:
     """One line of an annotations file. The layout has no place for text that matches nothing."""
     labels = {scu.uid: scu.label for scu in pyramid.scus}
     scus = [
@@ -152,7 +174,8 @@ def annotation_line(instance_id: str, peer: str, pyramid: Pyramid, annotation: A
         for match in annotation.matches
         if match.uid in labels
     ]
-    return msgspec.json.encode(_AnnotationLine(instance_id, peer, annotation.text, scus)) + b"\n"
+    line = _AnnotationLine(instance_id, peer, annotation.text, scus, assessor=assessor)
+    return msgspec.json.encode(line) + b"\n"
 
 
 def _written(contributor: Contributor, text: str, model: int | None = None) -> _Contributor:

@@ -3,6 +3,7 @@ from assessment.campaigns.models.job import Job
 from assessment.campaigns.models.material import Case, Document, DocumentSet, Peer, Summary, Topic
 from assessment.campaigns.models.staging import Batch, Staged
 from assessment.campaigns.models.submission import Submission
+from assessment.campaigns.models.undoing import Link, Trace
 
 __all__ = [
     "Batch",
@@ -12,6 +13,7 @@ __all__ = [
     "DocumentSet",
     "Invitation",
     "Job",
+    "Link",
     "Membership",
     "Peer",
     "Phase",
@@ -21,4 +23,5 @@ __all__ = [
     "Summary",
     "Team",
     "Topic",
+    "Trace",
 ]

@@ -13,6 +13,11 @@ class Batch(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="batches")
     published = models.BooleanField(default=False, db_index=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # The files and folders as they were given, and how much of each thing they added.
+    file_names = models.JSONField(default=list)
+    added = models.JSONField(default=dict)
+    # Undoing unpublishes it. Its rows are then deleted, and it stays for the list of imports.
+    undone_at = models.DateTimeField(null=True)
 
 
 class Published(models.Manager[Row]):

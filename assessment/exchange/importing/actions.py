@@ -9,6 +9,7 @@ from assessment.campaigns.setup import check_language
 from assessment.exchange.importing.attributes import compare_attributes
 from assessment.exchange.importing.base import IMPORTERS
 from assessment.exchange.importing.changes import Changes, Options, Outcome
+from assessment.exchange.importing.lines import unpack_lines
 from assessment.exchange.importing.protocols import describe, settle_protocol
 from assessment.exchange.importing.scores import Sheet, compare_scores, settle_directions
 from assessment.exchange.importing.storing import Storing
@@ -63,7 +64,7 @@ def import_files(
         if not changes.exists:
             campaign.name, campaign.language = options.name or slug, options.language or "en"
         storing = Storing(changes, sheets, lease, progress)
-        storing.stage()
+        storing.stage(sources)
         storing.publish(lambda: on_publishing(outcome))
     _follow_up(campaign)
     return outcome
@@ -102,6 +103,7 @@ def _compare(
     campaign: Campaign, evaluation: Evaluation, options: Options, pulse: Callable[[], None]
 ) -> tuple[Outcome, Changes, list[Sheet]]:
     changes = Changes(campaign, options, pulse)
+    unpack_lines(changes, evaluation)
     settle_protocol(changes, evaluation)
     settle_directions(changes, evaluation)
     changes.problems.raise_any()

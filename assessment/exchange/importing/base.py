@@ -53,6 +53,11 @@ class Facts:
 
 class Importer:
     name: ClassVar[str]
+    takes_lines: ClassVar[tuple[str, ...]] = ()
+    """The kinds of task whose lines of the `judgments` export it takes, through `lines.by_case`."""
+
+    def unpack(self, evaluation: Evaluation) -> None:
+        """Add the material that those lines hold. Their entries have their shapes by now."""
 
     def note(self, facts: Facts, held: Campaign | None, evaluation: Evaluation) -> None:
         """Add what the campaign's and the files' judgments of this kind say."""

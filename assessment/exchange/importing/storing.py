@@ -1,7 +1,8 @@
 """Storing an import: hidden rows in short transactions, then one commit that publishes them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from django.db.models import Model
@@ -34,6 +35,8 @@ from assessment.planning.moving import withdraw
 from assessment.protocols.changes import adopt, objections
 from assessment.results.models import ScoreSheet
 from scoring.errors import InputError, Problem
+from scoring.formats.files import File
+from scoring.formats.walk import Source
 
 CHANGED_MEANWHILE = "{} while the files were being imported, so nothing was. Import them again."
 
@@ -47,8 +50,13 @@ class Storing:
         self.touched = [pk for target in changes.touched if (pk := changes.cases[target].pk)]
         self.batch = Batch(campaign=changes.campaign)
 
-    def stage(self) -> None:
+    def stage(self, sources: Sequence[Source]) -> None:
         changes, lease = self.changes, self.lease
+        names = (
+            it.base_name if isinstance(it, File) else Path(it).resolve().name for it in sources
+        )
+        self.batch.file_names = [name.encode(errors="replace").decode() for name in names]
+        self.batch.added = dict(changes.added)
         lease.insert([self.batch])
         lease.add_people(changes.new[Person])
         for model in schema.campaign_models():

@@ -60,9 +60,11 @@ def _pyramid_lines(cases: Mapping[str, Case]) -> Iterator[bytes]:
 
 
 def _annotation_lines(cases: Mapping[str, Case]) -> Iterator[bytes]:
+    labels: dict[int, str] = {}
     for name, case in cases.items():
-        for peer, _, pyramid, annotation in _matched(case):
-            yield sacrerouge.annotation_line(name, peer, pyramid, annotation)
+        labels = labels or assessors.labels(case.campaign)
+        for peer, assessor, pyramid, annotation in _matched(case):
+            yield sacrerouge.annotation_line(name, peer, pyramid, annotation, labels[assessor or 0])
 
 
 _ABOUT = "Pyramids and peer annotations, as DUCView's .pyr and .pan files."

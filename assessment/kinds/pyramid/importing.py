@@ -133,7 +133,7 @@ class _PyramidsOfCase:
             self._name(rows[0], creator)
 
     def take_annotation(self, brought: PeerAnnotation) -> None:
-        changes, (_, peer, annotation, annotator, embedded) = self.changes, brought
+        changes, (_, peer, annotation, annotator, embedded, _) = self.changes, brought
         pyramid = self.rows[id(embedded)] if embedded else self.current
         if pyramid is None:
             changes.problems.add(f"the pyramid of {self.target} is missing")

@@ -39,7 +39,7 @@ def read_evaluation(
     take_open_grids(found, known_peers)
 
     targets = Targets(found, known)
-    result = Evaluation(report=found.report, attributes=found.attributes)
+    result = Evaluation(report=found.report, attributes=found.attributes, judgments=found.judgments)
     result.documents = merge_documents(found, targets)
     result.pyramids, result.annotations = merge_pyramids(found, targets, known)
     result.ratings = _ratings(found, targets)
@@ -130,6 +130,8 @@ def _count(result: Evaluation) -> None:
     }
     if result.attributes:
         result.report.taken["attributes"] = len(result.attributes)
+    if result.judgments:
+        result.report.taken["judgments"] = len(result.judgments)
     if not any(result.report.taken.values()):
         cause = "Nothing to import was found: no topics, documents, summaries or judgments."
         raise InputError(map(Problem, [cause, *result.report.lines()]))

@@ -7,7 +7,15 @@ from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from scoring.attributes import Attributes
-from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Rating, Target, Topic
+from scoring.formats.evaluation import (
+    JudgmentLine,
+    Origin,
+    PeerAnnotation,
+    PyramidVersion,
+    Rating,
+    Target,
+    Topic,
+)
 from scoring.formats.files import File, Limits, stem
 from scoring.formats.names import SetName, is_nist, set_name
 from scoring.formats.news import Document
@@ -59,6 +67,7 @@ class Findings:
     pyramids: list[Found[PyramidVersion]] = field(default_factory=list)
     annotations: list[Found[PeerAnnotation]] = field(default_factory=list)
     ratings: list[Found[Rating]] = field(default_factory=list)
+    judgments: list[JudgmentLine] = field(default_factory=list)
     scores: dict[str, list[Score]] = field(default_factory=dict)
     """By the name of their table."""
     attributes: Attributes = field(default_factory=dict)

@@ -3,17 +3,34 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable
 from dataclasses import replace
+from pathlib import PurePath
 
 from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Target
-from scoring.formats.importing.findings import Findings, Found, SummaryCopy
+from scoring.formats.files import File, stem
+from scoring.formats.importing.findings import Findings, Found, SummaryCopy, credited
 from scoring.formats.importing.targets import Targets
-from scoring.pyramid.structure import UNMATCHED, Pyramid
+from scoring.formats.sacrerouge import read_sacrerouge
+from scoring.pyramid.structure import UNMATCHED, Annotation, Pyramid
 from scoring.text import packed
 
 EARLIER = (
     "a pyramid differs from the one in its set's .pan files, and is kept as an earlier version"
 )
 MERGED = "the pyramid inside differs in wording only, so that of the set's other .pan files is used"
+OWN_ASSESSOR = "each file as the work of another assessor, as they annotate the same summaries"
+NAME_THEM = (
+    "If they are two assessors', put each one's files in a folder by-NAME and import the folders"
+)
+
+
+def take_sacrerouge(file: File, found: Findings) -> None:
+    pyramids, annotations = read_sacrerouge(file, found.report)
+    name = credited(file.name)
+    found.pyramids += [Found(each._replace(creator=name), file.name) for each in pyramids]
+    for each in annotations:
+        annotator = each.annotator or name
+        own = each._replace(annotator=annotator, file="" if annotator else file.name)
+        found.annotations.append(Found(own, file.name))
 
 
 def merge_pyramids(
@@ -27,7 +44,7 @@ def merge_pyramids(
         separate[target].append(Found(version.pyramid, file))
         creators[target] = version.creator or creators.get(target, "")
     peers: dict[Target, list[Found[PeerAnnotation]]] = defaultdict(list)
-    for each in found.annotations:
+    for each in _told_apart_by_file(found):
         peers[targets.settle(each.item.target, each.file, each.line)].append(each)
     authors: dict[Target, list[SummaryCopy]] = defaultdict(list)
     for copy in found.summaries:
@@ -54,6 +71,24 @@ def merge_pyramids(
         else:
             found.problems.add(f"the pyramid of {target} is missing", peers[target][0].file)
     return all_versions, all_annotations
+
+
+def _told_apart_by_file(found: Findings) -> list[Found[PeerAnnotation]]:
+    """Files that name nobody are one assessor's, such as one for each run, unless they differ."""
+    copies: dict[tuple[Target, str], dict[str, Annotation]] = defaultdict(dict)
+    for each, *_ in found.annotations:
+        if each.file:
+            copies[each.target, each.peer][each.file] = each.annotation
+    rivals = {file for one in copies.values() if len(set(one.values())) > 1 for file in one}
+    names = {file: stem(PurePath(file).name) for file in sorted(rivals)}
+    if len(set(names.values())) < len(names):
+        names = {file: "/".join([*PurePath(file).parts[-2:-1], own]) for file, own in names.items()}
+    for file in names:
+        found.report.explain(OWN_ASSESSOR, file)
+    return [
+        Found(it._replace(annotator=names[file], file="") if it.file in names else it, file, line)
+        for it, file, line in found.annotations
+    ]
 
 
 def _embedded(
@@ -133,22 +168,30 @@ def _annotations(
     annotators, name = found.annotators, target.set_name
     current_uids = {UNMATCHED, *(scu.uid for pyramid in pyramids[:1] for scu in pyramid.scus)}
     kept: dict[tuple[str, str], PeerAnnotation] = {}
-    for (_, peer, annotation, annotator, embedded), file, line in peers:
+    for (_, peer, annotation, annotator, embedded, nameless), file, line in peers:
         annotator = annotator or annotators.get((name, peer)) or annotators.get((name, ""), "")
         pyramid = pyramids[index_of.get(id(embedded), 0)] if pyramids else None
         unknown = {match.uid for match in annotation.matches} - current_uids
         if pyramid and not embedded and unknown:
             cause = f"peer {peer} matches SCU {min(unknown)}, which the pyramid of {target} lacks"
             found.problems.add(cause, file, line)
-        new = PeerAnnotation(target, peer, annotation, annotator, pyramid)
+        new = PeerAnnotation(
+            target, peer, annotation, annotator, pyramid, "" if annotator else nameless
+        )
         if kept.setdefault((peer, annotator), new).annotation != annotation:
-            cause = (
-                f"peer {peer} has two different annotations for {target}. "
-                "Put each annotator's number in front of the file's name: 101.NAME.pan"
-            )
+            cause = f"peer {peer} has two different annotations for {target}. "
+            cause += _advice(annotator, is_ducview=embedded is not None)
             found.problems.add(cause, file, line)
         text = annotation.text.strip()
         found.summaries.append(
             SummaryCopy(target, peer, text, Origin.PYRAMID_FILE, file, from_nist=True)
         )
     return list(kept.values())
+
+
+def _advice(annotator: str, is_ducview: bool) -> str:
+    if is_ducview:
+        return "Put each annotator's own number in front of the file's name: 101.NAME.pan"
+    if annotator:
+        return f'Both are by {annotator}: keep one, or give each line its own "assessor": "NAME"'
+    return 'Say in each line whose it is, with "assessor": "NAME"'

@@ -9,10 +9,12 @@ from scoring.formats import ducview, names, news
 from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Target
 from scoring.formats.files import File, stem
 from scoring.formats.importing.findings import Findings, Found, SummaryCopy, credited, folders
+from scoring.formats.importing.judgments import is_judgments, take_judgments
+from scoring.formats.importing.pyramids import take_sacrerouge
 from scoring.formats.importing.table_rows import take_tables, why_no_table
 from scoring.formats.nist_summaries import is_basic_elements, is_sum_file, read_sums, summary_text
 from scoring.formats.nist_tables import NistTable, read_nist_table
-from scoring.formats.sacrerouge import is_sacrerouge, read_sacrerouge
+from scoring.formats.sacrerouge import is_sacrerouge
 from scoring.formats.tables import (
     has_any,
     is_named_as_table,
@@ -65,9 +67,9 @@ def _text(file: File, found: Findings) -> None:
     elif _ROUGE_FILE.search(opening):
         found.report.pass_over(OTHER, file.name)
     elif is_sacrerouge(file):
-        pyramids, annotations = read_sacrerouge(file, found.report)
-        found.pyramids += [Found(pyramid, file.name) for pyramid in pyramids]
-        found.annotations += [Found(annotation, file.name) for annotation in annotations]
+        take_sacrerouge(file, found)
+    elif is_judgments(file):
+        take_judgments(file, found)
     else:
         _table(file, found)
 

@@ -195,4 +195,5 @@ def test_every_json_column_is_known_to_hold_no_ids_or_is_renumbered():
         *("Release.missing", "Release.aliases", "Release.content", "ReleasedTables.content"),
         *("ReleasedCase.content", "ReleasedTeam.content", "ReleasedSummary.content"),
         *("LateWork.entries", "Topic.attributes", "Peer.attributes"),
+        *("Batch.file_names", "Batch.added"),
     }
