@@ -9,6 +9,8 @@ class Problem:
     cause: str
     file: str = ""
     line: int | None = None
+    remedy: str = ""
+    """A sentence that ends with the option of an import that mends it. Only imports show it."""
 
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
@@ -19,7 +21,11 @@ class InputError(ValueError):
     """Input that cannot be used. Its message is fit to show to the person who gave it."""
 
     def __init__(
-        self, cause: str | Iterable[Problem], file: str = "", line: int | None = None
+        self,
+        cause: str | Iterable[Problem],
+        file: str = "",
+        line: int | None = None,
+        remedy: str = "",
     ) -> None:
-        self.problems = [Problem(cause, file, line)] if isinstance(cause, str) else list(cause)
+        self.problems = [Problem(cause, file, line, remedy)] if isinstance(cause, str) else [*cause]
         super().__init__("\n".join(map(str, self.problems)))

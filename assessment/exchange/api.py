@@ -1,19 +1,27 @@
 """Uploads and exports in the API."""
 
+from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from drf_spectacular.utils import (
+    OpenApiParameter,
+    OpenApiResponse,
+    extend_schema,
+    extend_schema_field,
+)
 from rest_framework import generics, serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from assessment.accounts.api import received
 from assessment.campaigns.access import CampaignEndpoint
 from assessment.exchange import uploading, views
+from assessment.exchange.choosing import Understood
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options
 from assessment.exchange.models import Upload
@@ -32,6 +40,14 @@ class ImportOutcomeSerializer(serializers.Serializer[Any]):
     cut = serializers.IntegerField(help_text="How many summaries are cut to their word limit.")
     changes_anything = serializers.BooleanField()
     new_campaign = serializers.CharField(help_text="For an archive, the slug of its campaign.")
+    sample = serializers.DictField(
+        child=serializers.CharField(), allow_null=True, help_text="One of the new summaries."
+    )
+
+
+class UnderstoodSerializer(DataclassSerializer[Understood]):
+    class Meta:
+        dataclass = Understood
 
 
 class UploadSerializer(serializers.ModelSerializer[Upload]):
@@ -39,6 +55,9 @@ class UploadSerializer(serializers.ModelSerializer[Upload]):
     file_names = _lines("")
     outcome = ImportOutcomeSerializer(allow_null=True)
     problems = serializers.SerializerMethodField()
+    understood = serializers.SerializerMethodField(help_text="Columns, roles and scales.")
+    command = serializers.SerializerMethodField(help_text="The same import as a command.")
+    edition = serializers.SerializerMethodField(help_text="Changes whenever the preview does.")
 
     class Meta:
         model = Upload
@@ -50,6 +69,9 @@ class UploadSerializer(serializers.ModelSerializer[Upload]):
             "percent",
             "outcome",
             "problems",
+            "understood",
+            "command",
+            "edition",
             "created_at",
         ]
 
@@ -60,18 +82,34 @@ class UploadSerializer(serializers.ModelSerializer[Upload]):
     def get_problems(self, upload: Upload) -> list[str]:
         return uploading.problems_of(upload)
 
+    @extend_schema_field(UnderstoodSerializer)
+    def get_understood(self, upload: Upload) -> dict[str, Any]:
+        return asdict(Understood.stored(upload.understood))
 
-class NewUploadSerializer(serializers.Serializer[Any]):
-    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+    def get_command(self, upload: Upload) -> str:
+        return Options(**upload.options).command(upload.campaign.slug, upload.file_names)
+
+    def get_edition(self, upload: Upload) -> int:
+        return uploading.edition(upload)
+
+
+def _repeated(help_text: str) -> serializers.ListField:
+    each = serializers.CharField(max_length=1000)
+    return serializers.ListField(child=each, default=list, max_length=500, help_text=help_text)
+
+
+class UploadOptionsSerializer(serializers.Serializer[Any]):
     peer = serializers.CharField(
         default="", max_length=200, help_text="Who wrote the summaries that name no peer."
     )
     models = serializers.BooleanField(default=False, help_text="Whether that is a human.")
-    lower = serializers.ListField(
-        child=serializers.CharField(max_length=200),
-        default=list,
-        max_length=100,
-        help_text="The questions and metrics on which a lower score is better.",
+    map = _repeated("What columns are, each as `ROLE=COLUMN`.")
+    skip = _repeated("Files, folders and sheets to leave out.")
+    value = _repeated("The values of answers in words, each as `WORD=NUMBER`.")
+    scale = _repeated("Scales, each as `QUESTION=LOW..HIGH`.")
+    lower = _repeated("The questions and metrics on which a lower score is better.")
+    encoding = serializers.CharField(
+        default="", max_length=40, help_text="Of the files that are not in Unicode."
     )
     link_accounts = serializers.BooleanField(
         default=False,
@@ -79,8 +117,13 @@ class NewUploadSerializer(serializers.Serializer[Any]):
     )
 
 
+class NewUploadSerializer(UploadOptionsSerializer):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+
+
 class UploadConfirmationSerializer(serializers.Serializer[Any]):
     keep_whole = serializers.BooleanField(default=False, help_text="Cut no summary to its limit.")
+    edition = serializers.IntegerField(default=None, help_text="That of the preview that you saw.")
 
 
 class UploadEndpoint(CampaignEndpoint):
@@ -110,13 +153,21 @@ class OneUpload(UploadEndpoint, generics.RetrieveDestroyAPIView[Upload]):
     def perform_destroy(self, instance: Upload) -> None:
         uploading.discard(instance)
 
+    @extend_schema(request=UploadOptionsSerializer, responses={202: UploadSerializer})
+    def put(self, request: Request, slug: str, pk: int) -> Response:
+        """Read the same files with other options, after a preview or a refusal."""
+        upload = self.get_object()
+        uploading.read_again(upload, Options(**received(request, UploadOptionsSerializer)))
+        return Response(UploadSerializer(upload).data, status=202)
+
 
 class UploadConfirmation(UploadEndpoint):
     @extend_schema(request=UploadConfirmationSerializer, responses={202: UploadSerializer})
     def post(self, request: Request, slug: str, pk: int) -> Response:
         """Import what the preview shows. The upload's state becomes `done` or `refused`."""
         upload = self.get_object()
-        uploading.confirm(upload, **received(request, UploadConfirmationSerializer))
+        given = received(request, UploadConfirmationSerializer)
+        uploading.confirm(upload, given["keep_whole"], given["edition"])
         return Response(UploadSerializer(upload).data, status=202)
 
 

@@ -17,14 +17,17 @@ from assessment.campaigns import jobs, uploads
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Job
 from assessment.campaigns.setup import free_slug
+from assessment.config.editions import edition_of, require_seen
 from assessment.config.rows import in_groups
 from assessment.exchange.archive import reading
+from assessment.exchange.choosing import MOST_TABLES, Understood
 from assessment.exchange.importing import actions
 from assessment.exchange.importing.changes import Options, Outcome
 from assessment.exchange.lease import Progress
 from assessment.exchange.models import Chunk, Upload
 from scoring.errors import InputError
 from scoring.formats.files import MB, File
+from scoring.formats.report import Report
 
 State = Upload.State
 KEPT_FOR = timedelta(days=1)
@@ -50,13 +53,29 @@ def receive(access: Access, files: Sequence["UploadedFile[bytes]"], options: Opt
     for place, file in enumerate(files):
         while data := file.read(MB):
             Chunk.objects.create(upload=upload, file=place, data=data)
-    _start(upload, State.RECEIVING, State.READING, read_upload)
+    _start(upload, [State.RECEIVING], State.READING, read_upload, options)
     return upload
 
 
-def confirm(upload: Upload, keep_whole: bool = False) -> None:
+def edition(upload: Upload) -> int:
+    """Another tab, or another organizer, may have had the files read in another way."""
+    return edition_of(asdict(Options(**upload.options)), upload.outcome)
+
+
+def confirm(upload: Upload, keep_whole: bool = False, seen: object = None) -> None:
     options = replace(Options(**upload.options), keep_whole=keep_whole)
-    _start(upload, State.PREVIEW, State.STORING, store_upload, options=asdict(options))
+    _start(upload, [State.PREVIEW], State.STORING, store_upload, options, seen)
+
+
+def read_again(upload: Upload, options: Options, seen: object = None) -> None:
+    """With other choices, after a preview or a refusal."""
+    if not can_be_read_again(upload):
+        raise InputError("This upload cannot be read again now.")
+    _start(upload, [State.PREVIEW, State.REFUSED], State.READING, read_upload, options, seen)
+
+
+def can_be_read_again(upload: Upload) -> bool:
+    return upload.state in (State.PREVIEW, State.REFUSED) and upload.chunks.exists()
 
 
 def discard(upload: Upload) -> None:
@@ -81,10 +100,23 @@ def problems_of(upload: Upload) -> list[str]:
 
 
 def read_upload(job: Job) -> None:
-    if upload := Upload.objects.filter(pk=int(job.subject), state=State.READING).first():
-        with _refusals_kept(upload, job):
-            outcome = _run(upload, None)
-            _finish(upload, job, State.PREVIEW, outcome)
+    if not (upload := Upload.objects.filter(pk=int(job.subject), state=State.READING).first()):
+        return
+
+    def show(troubled: Sequence[str] = ()) -> None:
+        understood = asdict(Understood.of(report, list(troubled)))
+        Upload.objects.filter(pk=upload.pk, state=State.READING).update(understood=understood)
+
+    # The first rows are shown while the rest are read.
+    report = Report(on_table=lambda _: show() if len(report.tables) <= MOST_TABLES else None)
+    with _refusals_kept(upload, job):
+        try:
+            outcome = _run(upload, None, report)
+        except InputError as error:
+            show([problem.file for problem in error.problems if problem.file])
+            raise
+        show()
+        _finish(upload, job, State.PREVIEW, outcome)
 
 
 def store_upload(job: Job) -> None:
@@ -105,7 +137,9 @@ def store_upload(job: Job) -> None:
     _delete_chunks(Chunk.objects.filter(upload=int(job.subject), upload__state=State.DONE))
 
 
-def _run(upload: Upload, on_publishing: Callable[[Outcome], None] | None) -> Outcome:
+def _run(
+    upload: Upload, on_publishing: Callable[[Outcome], None] | None, report: Report | None = None
+) -> Outcome:
     """The import or, without `on_publishing`, its preview."""
     files, options, progress = _files(upload), Options(**upload.options), _progress(upload)
     if not reading.holds_archive(files):
@@ -113,7 +147,7 @@ def _run(upload: Upload, on_publishing: Callable[[Outcome], None] | None) -> Out
             return actions.import_files(
                 upload.campaign.slug, files, options, progress, on_publishing
             )
-        return actions.preview(upload.campaign.slug, files, options, progress)
+        return actions.preview(upload.campaign.slug, files, options, progress, report)
     if not upload.person.is_owner:
         raise InputError(
             "A campaign archive brings people along, so the server's owner imports it."
@@ -125,15 +159,21 @@ def _run(upload: Upload, on_publishing: Callable[[Outcome], None] | None) -> Out
 
 
 @transaction.atomic
-def _start(upload: Upload, was: str, state: str, action: jobs.Action, **fields: object) -> None:
-    fresh: dict[str, object] = {
-        "state": state,
-        "step": "Waiting for a worker",
-        "percent": None,
-        "problems": [],
-    }
-    if not Upload.objects.filter(pk=upload.pk, state=was).update(**fresh, **fields):
+def _start(
+    upload: Upload,
+    was: list[State],
+    state: State,
+    action: jobs.Action,
+    options: Options,
+    seen: object = None,
+) -> None:
+    waiting = Upload.objects.filter(pk=upload.pk, state__in=was)
+    if not (present := waiting.select_for_update().first()):
         raise InputError("This upload is not waiting to be confirmed.")
+    require_seen(edition(upload) if seen is None else seen, edition(present), "The preview")
+    waiting.update(
+        state=state, step="Waiting for a worker", percent=None, problems=[], options=asdict(options)
+    )
     jobs.enqueue(upload.campaign, action, {str(upload.pk): 0}, AHEAD_OF_SCORING)
     upload.refresh_from_db()
 
@@ -154,7 +194,6 @@ def _refusals_kept(upload: Upload, job: Job) -> Iterator[None]:
         yield
     except InputError as error:
         _finish(upload, job, State.REFUSED, None, [str(problem) for problem in error.problems])
-        _delete_chunks(upload.chunks.all())
 
 
 def _files(upload: Upload) -> list[File]:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Campaign, Role
-from assessment.exchange import uploading
+from assessment.exchange import choosing, uploading
 from assessment.exchange.exporting.base import Export
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options, Outcome
@@ -32,21 +32,12 @@ class UploadForm(forms.Form):
         max_length=200,
     )
     models = forms.BooleanField(label="They are models, written by a person", required=False)
-    lower = forms.CharField(
-        label="On which?",
-        help_text="The questions or metrics, as the files name them, with commas between them.",
-        required=False,
-        max_length=2000,
-    )
     link_accounts = forms.BooleanField(
         label="Give the archive's people their roles back",
         help_text="Whoever has one of its email addresses here gets in. Tick it only for an "
         "archive that you trust.",
         required=False,
     )
-
-    def clean_lower(self) -> list[str]:
-        return [name.strip() for name in self.cleaned_data["lower"].split(",") if name.strip()]
 
 
 @campaign_page(Role.ORGANIZER)
@@ -75,12 +66,21 @@ def files(request: HttpRequest, access: Access) -> HttpResponseBase:
 @campaign_page(Role.ORGANIZER)
 def upload(request: HttpRequest, access: Access, pk: int) -> HttpResponseBase:
     slug, upload = access.campaign.slug, get_object_or_404(access.campaign.uploads, pk=pk)
+    options, understood = Options(**upload.options), choosing.Understood.stored(upload.understood)
     if request.method == "POST":
         try:
             if request.POST.get("action") == "discard":
                 uploading.discard(upload)
                 return redirect("files", slug)
-            uploading.confirm(upload, keep_whole=request.POST.get("length") == "whole")
+            seen, wanted = (
+                request.POST.get("edition"),
+                choosing.chosen(understood, options, request.POST),
+            )
+            # Choices that no preview has shown yet are never imported.
+            if request.POST.get("action") == "update" or choosing.differ(wanted, options):
+                uploading.read_again(upload, wanted, seen)
+            else:
+                uploading.confirm(upload, request.POST.get("length") == "whole", seen)
         except InputError as error:
             messages.error(request, str(error))
         return redirect("upload", slug, pk)
@@ -92,6 +92,10 @@ def upload(request: HttpRequest, access: Access, pk: int) -> HttpResponseBase:
         "problems": uploading.problems_of(upload),
         "under_way": uploading.is_under_way(upload),
         "has_summaries": access.campaign.peers.exists(),
+        "can_choose": uploading.can_be_read_again(upload),
+        "edition": uploading.edition(upload),
+        "command": options.command(slug, upload.file_names),
+        **choosing.shown(understood, options),
     }
     return render(request, "exchange/upload.html", context)
 

@@ -7,9 +7,10 @@ from scoring.errors import InputError
 from scoring.formats import ducview
 from scoring.formats.evaluation import PeerAnnotation, Target
 from scoring.formats.files import File
+from scoring.formats.grids import is_named_as_table
 from scoring.formats.report import Problems, Report
 from scoring.formats.sacrerouge import is_sacrerouge, read_sacrerouge
-from scoring.formats.tables import is_named_as_table, write_csv
+from scoring.formats.tables import write_csv
 from scoring.formats.walk import walk
 from scoring.pyramid.score import PyramidScorer, PyramidScores
 from scoring.pyramid.structure import Pyramid

@@ -1,54 +1,14 @@
-"""The tables in which people bring topics, documents, summaries and ratings."""
+"""A row of a table as a rating or a document."""
 
 import re
 from datetime import datetime
 from functools import lru_cache
 from sys import intern
 
-from scoring.formats.evaluation import Rating, Target, Topic
+from scoring.formats.evaluation import Rating, Target
 from scoring.formats.names import metric_name
 from scoring.formats.news import Document, written_date
-from scoring.formats.tables import SYNONYMS, Layout, Row, Table
-
-PEER = ("peer", *SYNONYMS["peer"], "model", "model_id", "model_name", "author")
-OUTPUT = ("summary", "summary_text", "output", "prediction", "response", "generated_summary")
-# Where a table has both, `text` is the source and `summary` the summary.
-_SUMMARY = {"peer": PEER, "text": (*OUTPUT, "text")}
-
-SUMMARY_TABLE = Layout(
-    "summary table", ("topic", "peer", "text"), ("set", "words", "kind"), _SUMMARY
-)
-RUN_TABLE = Layout("run table", ("topic", "text"), ("set", "words", "peer"), _SUMMARY)
-OUTPUT_TABLE = Layout("run table", ("topic", "text"), ("set", "words"), {"text": OUTPUT})
-"""A run table that cannot be mistaken for a table of documents."""
-RATING_TABLE = Layout(
-    "rating table",
-    ("topic", "peer", "question", "value"),
-    ("set", "words", "assessor"),
-    {
-        "peer": PEER,
-        "question": ("question", "criterion", "aspect", "dimension"),
-        "assessor": ("assessor", "assessor_id", "annotator", "rater", "judge", "reviewer"),
-    },
-)
-DOCUMENT_TABLE = Layout(
-    "document table",
-    ("topic", "id", "text"),
-    ("set", "headline", "date"),
-    {
-        "topic": ("topic", "topic_id"),
-        "id": ("id", "document_id", "doc_id", "docno"),
-        "text": ("text", "document", "article", "body"),
-        "headline": ("headline", "title"),
-    },
-)
-TOPIC_TABLE = Layout(
-    "topic table",
-    ("topic", "title"),
-    ("narrative",),
-    {"narrative": ("narrative", "description", "statement", "query", "question")},
-)
-
+from scoring.formats.tables import Row, Table
 
 _shared_target = lru_cache(maxsize=4096)(Target)
 """One object for all the rows of a target, to keep large tables small."""
@@ -57,10 +17,6 @@ _shared_target = lru_cache(maxsize=4096)(Target)
 def target_and_peer(row: Row) -> tuple[Target, str]:
     topic, label, words, peer = row.summary()
     return _shared_target(topic, label, words), intern(peer)
-
-
-def topic_of(row: Row) -> Topic:
-    return Topic(row.set_name().topic, row.text("title"), row.text("narrative"))
 
 
 def question_name(cell: str) -> str:
@@ -79,7 +35,9 @@ def rating_of(row: Row) -> Rating | None:
 
 
 def document_of(row: Row) -> Document:
-    return Document(row.name("id"), row.text("headline"), _date(row), row.name("text"))
+    """One without an id of its own is named after its set."""
+    name = row.name("id") if "id" in row.cells else str(row.set_name())
+    return Document(name, row.text("headline"), _date(row), row.name("text"))
 
 
 def _date(row: Row) -> datetime | None:

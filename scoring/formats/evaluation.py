@@ -110,6 +110,16 @@ class JudgmentLine(NamedTuple):
     line: int
 
 
+class Cell(NamedTuple):
+    """From a column whose role a kind of task has brought."""
+
+    role: str
+    target: Target
+    peer: str
+    row: dict[str, str]
+    """The cell as `value` or `text`, with the row's other cells by their roles."""
+
+
 @dataclass
 class Evaluation:
     """Whatever is referred to is listed as well: every topic, set and summary, each once."""
@@ -123,6 +133,11 @@ class Evaluation:
     annotations: list[PeerAnnotation] = field(default_factory=list)
     ratings: list[Rating] = field(default_factory=list)
     judgments: list[JudgmentLine] = field(default_factory=list)
+    ranks: set[str] = field(default_factory=set)
+    """The questions whose ratings are ranks."""
+    cells: list[Cell] = field(default_factory=list)
+    is_numbered: bool = False
+    """Whether topics are named by their place in a file, which another file may not share."""
     scores: list[Score] = field(default_factory=list)
     """From score tables. They may speak of summaries that are not listed."""
     attributes: Attributes = field(default_factory=dict)

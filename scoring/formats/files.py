@@ -4,21 +4,23 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
-from math import inf
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from charset_normalizer import from_bytes
+import chardet
 
 from scoring.errors import InputError
 
 MB = 1024 * 1024
-_GARBLED = 0.4
-"""The share of implausible characters from which text is not believed to be Windows-1252."""
+LONGEST_LINE = 20_000_000
+"""In characters, for one line of text, or one record of JSON."""
+NAME_THE_ENCODING = "If the encoding is another, name it: --encoding NAME"
 _SUFFIXES = re.compile(
-    r"(?i)(?:\.(?:gz|bz2|xz|tar|tgz|zip|txt|md|csv|tsv|xlsx|jsonl?|pan|pyr)){1,3}$"
+    r"(?i)(?:\.(?:gz|bz2|xz|tar|tgz|zip|txt|md|csv|tsv|xlsx|jsonl?|ndjson|parquet|pan|pyr)){1,3}$"
 )
 
 
@@ -31,6 +33,12 @@ class Limits:
     summary_words: int = 10_000
     document_bytes: int = 5 * MB
     """For one document, summary file or DUCView file."""
+    table_rows: int = 5_000_000
+    """Empty ones count too."""
+
+    def check_rows(self, count: int, file_name: str) -> None:
+        if count > self.table_rows:
+            raise InputError(f"is over the limit of {self.table_rows:,} rows", file_name)
 
     def check_document(self, size: int, file_name: str, line: int | None = None) -> None:
         if size > self.document_bytes:
@@ -51,6 +59,8 @@ class File:
     name: str
     """How messages name it: its path, with the archive's name in front if it lies in one."""
     data: bytes = field(repr=False)
+    stated_encoding: str = ""
+    """Holds unless the file is in Unicode."""
 
     @classmethod
     def read(cls, path: str | Path, limits: Limits = DEFAULT_LIMITS, name: str = "") -> Self:
@@ -72,38 +82,61 @@ class File:
 
     @cached_property
     def encoding(self) -> str | None:
-        """None for a file that is no text in UTF-8, UTF-16 or Windows-1252."""
-        readings = from_bytes(
-            self.data,
-            cp_isolation=["utf_8", "utf_16", "cp1252"],
-            threshold=inf,
-            preemptive_behaviour=False,
-        )
-        # Valid Unicode goes first: the library's own ranking turns a short "£5" into "Â£5".
-        best = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-        if best is None or (best.encoding == "cp1252" and best.chaos > _GARBLED):
-            return None
-        if best.encoding != "utf_16" and b"\0" in self.data[:200]:
-            return None
-        return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+        """None for a file that is no text."""
+        # Lines in plain ASCII say nothing, and would drown the few that do.
+        telling = (line for line in io.BytesIO(self.data) if not line.isascii())
+        sample = b"".join(islice(telling, 200)) or self.data[:1000]
+        found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+        if found is None or found.lower().startswith(("utf", "ascii")):
+            return "utf-8-sig" if found in ("ascii", "utf-8") else found
+        return self.stated_encoding or ("utf-8-sig" if _is_damaged_utf8(sample) else found)
+
+    @property
+    def legacy_encoding(self) -> str:
+        """Its encoding unless that is Unicode, and so beyond doubt."""
+        return "" if not self.encoding or self.encoding.lower().startswith("utf") else self.encoding
 
     @cached_property
     def text(self) -> str:
         """The whole text, with every kind of line end as a newline."""
-        return self._open().read().replace("\0", " ")
+        with self.reading() as stream:
+            return stream.read().replace("\0", " ")
 
     def lines(self) -> Iterator[str]:
         """The same text line by line, for files too large to hold twice."""
-        return iter(self._open())
+        with self.reading() as stream:
+            for number, line in enumerate(iter(partial(stream.readline, 1 + LONGEST_LINE), ""), 1):
+                if len(line) > LONGEST_LINE:
+                    cause = f"the line is over the limit of {LONGEST_LINE:,} characters"
+                    raise InputError(cause, self.name, number)
+                yield line
+
+    @cached_property
+    def line_count(self) -> int:
+        return max(self.data.count(b"\n"), self.data.count(b"\r"))
 
     def opening(self, characters: int = 4000) -> str:
-        return self._open().read(characters)
+        with self.reading(errors="replace") as stream:
+            return stream.read(characters)
 
-    def _open(self) -> io.TextIOWrapper:
+    @contextmanager
+    def reading(self, errors: str = "strict") -> Iterator[io.TextIOWrapper]:
         if self.encoding is None:
-            cause = "is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
-            raise InputError(cause, self.name)
-        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
+            raise InputError("is not text. Save it as UTF-8", self.name)
+        try:
+            yield io.TextIOWrapper(io.BytesIO(self.data), self.encoding, errors)
+        except UnicodeError:
+            marked = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, "replace")
+            line = next((n for n, text in enumerate(marked, 1) if "\ufffd" in text), None)
+            name = self.encoding.upper().removesuffix("-SIG")
+            cause = f"a character is cut off, or is not {name} like the rest"
+            raise InputError(cause, self.name, line, NAME_THE_ENCODING) from None
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """Any bytes pass for some old encoding, in which all the whole characters would be garbled."""
+    whole = data.decode(errors="ignore")
+    return len(whole) - len(whole.encode("ascii", "ignore")) > len(data) - len(whole.encode())
 
 
 def stem(name: str) -> str:

@@ -41,14 +41,17 @@ def metric_name(name: str) -> str:
 
 
 class Spellings:
-    """Notices ids that differ only in case, width or a final stop, and would count as two."""
+    """Notices ids that differ only in case, width, a final stop or `.0`, and would count as two."""
 
     def __init__(self) -> None:
         self._first: dict[tuple[str, str], str] = {}
 
     def clash(self, role: str, name: str) -> str:
         """What is wrong with this spelling; empty if nothing is."""
-        first = self._first.setdefault((role, normalize("NFKC", name).casefold().rstrip(".")), name)
+        plain = normalize("NFKC", name).casefold().rstrip(".")
+        if role == "topic" and plain.endswith(".0") and plain[:-2].isdecimal():
+            plain = plain[:-2]
+        first = self._first.setdefault((role, plain), name)
         return (
             "" if first == name else f"the {role} {name} is also spelled {first}. Use one spelling"
         )

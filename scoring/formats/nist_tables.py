@@ -75,7 +75,9 @@ def read_nist_table(file: File) -> NistTable | None:
     """None if the file is no such table."""
     opening = [line.split() for line in file.opening().split("\n")[:30]]
     rows = [number for number, cells in enumerate(opening) if cells and is_nist(cells[0])]
-    if not rows or len(rows) * 2 < sum(map(bool, opening[rows[0] :])):
+    # A note may quote a few rows. Only a file that is named as a table may have other lines too.
+    share = 0.5 if re.search(r"\.table$|^manual\.", file.base_name) else 0.9
+    if not rows or len(rows) < share * sum(map(bool, opening[rows[0] :])):
         return None
     header = " ".join(word for cells in opening[: rows[0]] for word in cells).lower()
     fitting = {

@@ -1,12 +1,21 @@
 """What a reading took, repaired and passed over, and the problems that stop it."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
+from shlex import quote
 
 from scoring.errors import InputError, Problem
+from scoring.formats.files import File
+from scoring.formats.mapping.seen import SeenMeasure, SeenTable
 from scoring.formats.tables import MOST_PROBLEMS
+
+_PARTICULARS = re.compile(
+    r"'[^']*'|“[^”]*”|\S*\d\S*|(?<=peer |opic )\S+|(?<= for )\S+|^\S+(?= needs)"
+)
 
 
 @dataclass
@@ -16,7 +25,20 @@ class Report:
     """For each kind of repair, the files that needed it."""
     passed_over: dict[str, list[str]] = field(default_factory=dict)
     read_as: dict[str, list[str]] = field(default_factory=dict)
-    """How tables were understood whose headings are peers or metrics."""
+    """How files were understood, where that is not plain from their headings."""
+    files: list[str] = field(default_factory=list)
+    tables: list[SeenTable] = field(default_factory=list)
+    measures: list[SeenMeasure] = field(default_factory=list)
+    on_table: Callable[[SeenTable], None] = field(default=lambda table: None, compare=False)
+    """Hears of each table before its rows are read."""
+
+    def show(self, table: SeenTable) -> None:
+        self.tables.append(table)
+        self.on_table(table)
+
+    def note_encoding(self, file: File) -> None:
+        if file.legacy_encoding:
+            self.explain(f"text in {file.legacy_encoding}, not Unicode", file.name)
 
     def explain(self, reading: str, file_name: str) -> None:
         _note(self.read_as, reading, file_name)
@@ -48,25 +70,72 @@ def _note(groups: dict[str, list[str]], cause: str, file_name: str) -> None:
 class Problems:
     """Collects problems, so that a person sees them all at once."""
 
-    def __init__(self) -> None:
-        self._found: list[Problem] = []
-        self._count = 0
+    def __init__(self, each_apart: bool = False) -> None:
+        """Unless `each_apart`, one that recurs is stated once, with its count and its remedy."""
+        self._each_apart = each_apart
+        self._found: dict[object, Problem] = {}
+        self._counts: Counter[object] = Counter()
 
-    def add(self, cause: str, file_name: str = "", line: int | None = None) -> None:
-        self._count += 1
-        if len(self._found) < 5 * MOST_PROBLEMS:
-            self._found.append(Problem(cause, file_name, line))
+    def __bool__(self) -> bool:
+        return bool(self._found)
+
+    def add(
+        self, cause: str, file_name: str = "", line: int | None = None, remedy: str = ""
+    ) -> None:
+        self.extend([Problem(cause, file_name, line, remedy)])
+
+    def extend(self, problems: Iterable[Problem]) -> None:
+        for problem in problems:
+            sort: object = len(self._found) if self._each_apart else _sort_of(problem)
+            if sort not in self._found and len(self._found) >= 5 * MOST_PROBLEMS:
+                sort = None
+            else:
+                self._found.setdefault(sort, problem)
+            self._counts[sort] += 1
 
     @contextmanager
     def caught(self) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            for problem in error.problems:
-                self.add(problem.cause, problem.file, problem.line)
+            self.extend(error.problems)
 
     def raise_any(self) -> None:
-        if more := self._count - len(self._found):
-            raise InputError([*self._found, Problem(f"and {more:,} more problems")])
-        if self._found:
-            raise InputError(self._found)
+        found = [*self._found.values()]
+        if not self._each_apart:
+            found = [_counted(problem, self._counts[sort]) for sort, problem in self._found.items()]
+        if more := self._counts[None]:
+            found.append(Problem(f"and {more:,} more problems"))
+        if found:
+            raise InputError(found)
+
+
+def _sort_of(problem: Problem) -> object:
+    """Problems are alike if one option mends them, or they differ only in numbers and names."""
+    return problem.file, problem.remedy or _PARTICULARS.sub("", problem.cause)
+
+
+def _counted(problem: Problem, count: int) -> Problem:
+    if count == 1:
+        return problem
+    return replace(problem, cause=f"{problem.cause.rstrip('.')} ({count:,} such problems)")
+
+
+@contextmanager
+def remedies_named() -> Iterator[None]:
+    """Ends each problem with the option that mends it. Leaving a file out mends any of its own."""
+    try:
+        yield
+    except InputError as error:
+        problems = [*map(with_remedy, error.problems)]
+        if file := next((it.file for it in error.problems if it.file and not it.remedy), None):
+            name = PurePath(file.rpartition(", sheet ")[2]).name
+            problems.append(Problem(f"Correct the file, or leave it out: --skip {quote(name)}"))
+        raise InputError(problems) from None
+
+
+def with_remedy(problem: Problem) -> Problem:
+    if not problem.remedy:
+        return problem
+    stop = "" if problem.cause.endswith((".", "?")) else "."
+    return Problem(f"{problem.cause}{stop} {problem.remedy}", problem.file, problem.line)

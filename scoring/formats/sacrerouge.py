@@ -10,8 +10,8 @@ from scoring.formats.ducview.models import MOST_MODELS
 from scoring.formats.evaluation import PeerAnnotation, PyramidVersion, Target
 from scoring.formats.files import File
 from scoring.formats.names import peer_id, set_name
+from scoring.formats.records import is_json, json_records
 from scoring.formats.report import Problems, Report
-from scoring.formats.sheets import is_json, json_records
 from scoring.pyramid.structure import (
     SCU,
     UNMATCHED,

@@ -5,18 +5,26 @@ from operator import attrgetter
 from sys import intern
 from typing import TextIO
 
-from scoring.formats import names, wide
+from scoring.formats import names
 from scoring.formats.files import DEFAULT_LIMITS, File, Limits
-from scoring.formats.tables import Layout, Row, convert_rows, find_tables, why_not, write_csv
+from scoring.formats.grids import Grid
+from scoring.formats.mapping.casting import Cast
+from scoring.formats.mapping.choices import Choices
+from scoring.formats.mapping.guessing import guess_places
+from scoring.formats.mapping.guessing_numbers import name_of, number_columns
+from scoring.formats.mapping.headings import HEADINGS, find_grids
+from scoring.formats.mapping.mapped import Mapped
+from scoring.formats.tables import Layout, Row, Table, convert_rows, find_tables, why_not, write_csv
 from scoring.scores import PeerKind, Score
 
 SCORE_TABLE = Layout(
     "score table",
     ("topic", "peer", "metric", "value"),
     ("set", "words", "kind", "model", "assessor"),
-    {"assessor": wide.ASSESSOR},
+    {"assessor": HEADINGS["assessor"]},
 )
 _COLUMNS = ("topic", "set", "words", "peer", "kind", "metric", "value")
+_NO_KIND = "If the column holds something else, leave it out: --map ignore=kind"
 _KINDS: dict[str, PeerKind] = {
     "system": "system",
     "peer": "system",
@@ -30,7 +38,7 @@ _KINDS: dict[str, PeerKind] = {
 def stated_kind(row: Row) -> PeerKind | None:
     cell = row.text("kind")
     if cell and cell.lower() not in _KINDS:
-        raise row.error(f"the kind {cell[:40]!r} is not system, baseline or human")
+        raise row.error(f"the kind {cell[:40]!r} is not system, baseline or human", _NO_KIND)
     return _KINDS.get(cell.lower())
 
 
@@ -53,14 +61,26 @@ def score_of(row: Row) -> Score | None:
 
 def read_scores(file: File, limits: Limits = DEFAULT_LIMITS) -> list[Score]:
     """Also from a table with a column for each metric or, where no peer is named, each peer."""
-    tables = find_tables(file, [SCORE_TABLE], limits) or [
-        grid.by_metric() if grid.has("peer") else grid.by_peer()
-        for grid in wide.find_grids(file, limits)
-        if grid.holds_numbers
-    ]
+    tables = find_tables(file, SCORE_TABLE, limits)
+    tables = tables or [*filter(None, map(_wide, find_grids(file, limits)))]
     if not tables:
-        raise why_not(file, [SCORE_TABLE], limits)
-    return convert_rows(tables, score_of)
+        raise why_not(file, SCORE_TABLE, limits)
+    return convert_rows(tables, lambda row: score_of(row) if "value" in row.cells else None)
+
+
+def _wide(grid: Grid) -> Table | None:
+    cast = Cast(grid, Choices())
+    guess_places(cast)
+    has_peer, metric = cast.having("peer"), cast.claim("metric")
+    numbers = [column for column in number_columns(cast) if column.holds_numbers]
+    # A lone `value` beside an unknown column may lack only the right heading.
+    is_lone = any(column.key in HEADINGS["value"] for column in numbers)
+    is_unclear = is_lone and (len(cast.free) > 1 or not has_peer)
+    if not (numbers and cast.having("topic")) or is_unclear or (has_peer and metric):
+        return None
+    for column in numbers:
+        column.role = f"score:{name_of(column, cast)}" if has_peer else f"value:{column.heading}"
+    return Mapped(cast)
 
 
 def write_scores(

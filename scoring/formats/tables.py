@@ -3,25 +3,23 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import islice
 from math import isfinite
 from typing import TextIO, TypeVar
 
 from scoring.errors import InputError, Problem
 from scoring.formats import names
+from scoring.formats.cells import NUMBER, cell_text, folded, is_blank
 from scoring.formats.files import DEFAULT_LIMITS, File, Limits
-from scoring.formats.sheets import Sheet, cell_text, is_json, json_lines, sheets
+from scoring.formats.grids import Grid, candidates
 
 T = TypeVar("T")
 
 MOST_PROBLEMS = 200
 SYNONYMS = {
     "topic": (
-        *("topic_id", "instance_id", "example_id", "item_id", "item", "doc_id", "id"),
-        *("document_id", "article_id", "story_id", "passage_id", "sample_id"),
+        *("topic_id", "instance_id", "example_id", "item_id", "item", "doc_id"),
+        *("document_id", "article_id", "story_id", "passage_id", "sample_id", "id"),
     ),
     "set": ("docset", "set_label"),
     "words": ("word_limit", "limit"),
@@ -32,11 +30,7 @@ SYNONYMS = {
 }
 """What people call a column when they do not use its own name."""
 
-_HEADER_WITHIN = 30
-_BLANKS = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
-_ATTRIBUTE = re.compile(r"\s*(?:topic|peer)\s*:", re.IGNORECASE)
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
-_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -47,16 +41,14 @@ class Layout:
     optional: tuple[str, ...] = ()
     spellings: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     """All the headings of a column, best first, in place of its name and `SYNONYMS`."""
-    is_wide: bool = False
-    """Whether rows hold the other columns too, by their positions."""
 
     def find_columns(self, header: Sequence[str]) -> dict[str, int]:
         """The position of each of the layout's columns that this header has."""
-        headings = [_heading(cell) for cell in header]
+        headings = [folded(cell) for cell in header]
         found: dict[str, int] = {}
         for column in self.required + self.optional:
             for spelling in self.spellings.get(column) or (column, *SYNONYMS.get(column, ())):
-                key = _heading(spelling)
+                key = folded(spelling)
                 if key in headings and headings.index(key) not in found.values():
                     found[column] = headings.index(key)
                     break
@@ -67,24 +59,17 @@ class Layout:
         return [column for column in self.required if column not in found]
 
 
-@lru_cache(maxsize=1024)
-def _short_heading(cell: str) -> str:
-    return "" if _ATTRIBUTE.match(cell) else re.sub(r"[\W_]", "", cell).casefold()
-
-
-def _heading(cell: str) -> str:
-    return _short_heading(cell) if len(cell) < 60 else ""
-
-
 @dataclass(slots=True)
 class Row:
     line: int
     cells: dict[str, str]
     table: "Table"
     fault: str = ""
+    role: str = ""
+    """Where one line says several things, each is a row of its own; this says which."""
 
-    def error(self, cause: str) -> InputError:
-        return InputError(cause, self.table.name, self.line)
+    def error(self, cause: str, remedy: str = "") -> InputError:
+        return InputError(cause, self.table.name, self.line, remedy)
 
     def text(self, column: str) -> str:
         """The cell without the space around it; empty if the table has no such column."""
@@ -103,8 +88,11 @@ class Row:
         cell = self.text(column).replace("−", "-")
         if is_blank(cell):
             return None
-        if len(cell) > 400 or not _NUMBER.fullmatch(cell):
-            raise self.error(f"the {column} {cell[:40]!r} is not a plain number, such as 0.25")
+        if len(cell) > 400 or not NUMBER.fullmatch(cell):
+            cause = f"the {column} {cell[:40]!r} is not a plain number, such as 0.25"
+            raise self.error(
+                cause, "Give each word a value: --value WORD=NUMBER" * (column == "value")
+            )
         if _MAYBE_THOUSANDS.fullmatch(cell) and self.table.decimal_mark(column) not in cell:
             raise self.error(
                 f"the {column} {cell} could be a decimal or have a thousands separator. "
@@ -147,31 +135,16 @@ class Row:
 
 
 class Table:
-    """The rows under one header."""
+    """The rows of a grid, with the cells of some columns by name."""
 
-    def __init__(
-        self, file: File, layout: Layout, sheet: Sheet | None, header_line: int, header: list[str]
-    ) -> None:
-        self.layout = layout
-        self.name = f"{file.name}, sheet {sheet.title}" if sheet and sheet.title else file.name
-        self.delimiter = sheet.delimiter if sheet else ""
-        self.title = sheet.title if sheet else ""
-        self.file, self.sheet, self.header_line = file, sheet, header_line
-        used = layout.find_columns(header).values()
-        rest = {
-            str(i): cell.strip() for i, cell in enumerate(header) if cell.strip() and i not in used
-        }
-        self.attributes = {i: cell for i, cell in rest.items() if _ATTRIBUTE.match(cell)}
-        """The columns headed `topic:NAME` and `peer:NAME`, by their positions."""
-        self.others = {i: cell for i, cell in rest.items() if i not in self.attributes}
-        self.unused = list(self.others.values())
-        self.header = header
+    def __init__(self, grid: Grid) -> None:
+        self.grid, self.name, self.delimiter = grid, grid.name, grid.delimiter
         self.spellings = names.Spellings()
         self.conventions: dict[str, str] = {}
         """How each column writes its numbers or dates, once a cell was in doubt."""
 
     def __iter__(self) -> Iterator[Row]:
-        return self._sheet_rows(self.sheet) if self.sheet else self._json_rows()
+        raise NotImplementedError
 
     def decimal_mark(self, column: str) -> str:
         """The mark that the column's unambiguous numbers use, which settles one such as 1,077."""
@@ -181,107 +154,49 @@ class Table:
             self.conventions[column] = "," if "," in clear and "." not in clear else "."
         return self.conventions[column]
 
-    def _sheet_rows(self, sheet: Sheet) -> Iterator[Row]:
-        lines = sheet.lines()
-        header = next(cells for line, cells in lines if line == self.header_line)
-        columns = self.layout.find_columns(header)
+
+class FixedTable(Table):
+    """One whose columns must be headed as its layout says."""
+
+    def __init__(self, grid: Grid, layout: Layout) -> None:
+        super().__init__(grid)
+        self.layout = layout
+
+    def __iter__(self) -> Iterator[Row]:
+        grid, columns = self.grid, self.layout.find_columns(self.grid.headings)
+        header = [*map(folded, grid.header)]
         for column, index in columns.items():
-            if [_heading(cell) for cell in header].count(_heading(header[index])) > 1:
-                raise InputError(f"the column {column} is there twice", self.name, self.header_line)
-        needed = max(columns[column] for column in self.layout.required) + 1
-        if self.layout.is_wide:
-            columns |= {position: int(position) for position in self.others | self.attributes}
-        for line, cells in lines:
-            if cells == header or not any(map(str.strip, cells)):
-                continue
-            row = Row(line, {c: cells[i] for c, i in columns.items() if i < len(cells)}, self)
-            if self.delimiter and (len(cells) < needed or "".join(cells[len(header) :]).strip()):
-                row.fault = f"the header has {len(header)} cells, but this row has {len(cells)}"
-                if len(cells) > len(header):
-                    row.fault += f". A cell that holds {self.delimiter!r} needs quotes around it"
-            yield row
-
-    def _json_rows(self) -> Iterator[Row]:
-        find_columns = lru_cache(maxsize=64)(self.layout.find_columns)
-        for line, record, fault in json_lines(self.file):
-            values = list(record.values())
-            columns = find_columns(tuple(record))
-            row = Row(line, {c: cell_text(values[i]) for c, i in columns.items()}, self)
-            if self.layout.is_wide:
-                rest = self.others | self.attributes
-                row.cells |= {i: cell_text(record.get(self.header[int(i)])) for i in rest}
-            if missing := [column for column in self.layout.required if column not in columns]:
-                row.fault = f"the object has no {missing[0]!r}"
-            row.fault = fault or row.fault
-            yield row
+            if header[index] and header.count(header[index]) > 1:
+                raise InputError(f"the column {column} is there twice", self.name, grid.header_line)
+        required = [columns[column] for column in self.layout.required]
+        for line, values, fault in grid.rows(list(columns.values()), required):
+            cells = {c: cell_text(v) for c, v in zip(columns, values, strict=True) if v is not None}
+            yield Row(line, cells, self, fault)
 
 
-def reads_as_number(cell: str) -> bool:
-    return len(cell) <= 400 and bool(_NUMBER.fullmatch(cell.replace("−", "-").rstrip(" %")))
-
-
-def is_blank(cell: str) -> bool:
-    return cell.lower() in _BLANKS
-
-
-def is_named_as_table(file: File) -> bool:
-    suffixes = (".csv", ".tsv", ".xls", ".xlsx", ".json", ".jsonl", ".ndjson")
-    return file.base_name.lower().endswith(suffixes)
-
-
-def find_tables(
-    file: File, layouts: Sequence[Layout], limits: Limits = DEFAULT_LIMITS
-) -> list[Table]:
-    """Each table in the file that has one of the layouts; the first layout that fits wins."""
-    tables = []
-    for sheet, top in _openings(file, limits):
-        fitting = ((it, *row) for row in top for it in layouts if not it.missing(row[1]))
-        if fit := next(fitting, None):
-            tables.append(Table(file, fit[0], sheet, *fit[1:]))
+def find_tables(file: File, layout: Layout, limits: Limits = DEFAULT_LIMITS) -> list[Table]:
+    """Each table in the file that has the layout."""
+    tables: list[Table] = []
+    for grids in candidates(file, limits):
+        if grid := next((grid for grid in grids if not layout.missing(grid.headings)), None):
+            tables.append(FixedTable(grid, layout))
     return tables[:1] if tables and tables[0].delimiter else tables
 
 
-def has_any(file: File, layout: Layout, limits: Limits = DEFAULT_LIMITS) -> bool:
-    """Whether one of the first rows names any column that the layout requires."""
-    headers = (cells for _, top in _openings(file, limits) for _, cells in top)
-    return any(len(layout.missing(header)) < len(layout.required) for header in headers)
-
-
-def why_not(file: File, layouts: Sequence[Layout], limits: Limits = DEFAULT_LIMITS) -> InputError:
-    """What the file lacks to be the table that it comes nearest to."""
-    headers = [row for _, top in _openings(file, limits) for row in top if any(row[1])]
-    if not headers:
-        return InputError(f"is empty, where a {layouts[0].name} was expected", file.name)
-    (line, header), layout = max(
-        ((row, layout) for row in headers for layout in layouts),
-        key=lambda pair: len(pair[1].required) - len(pair[1].missing(pair[0][1])),
-    )
-    has = ", ".join(cell.strip()[:30] for cell in header[:12] if cell.strip())
+def why_not(file: File, layout: Layout, limits: Limits = DEFAULT_LIMITS) -> InputError:
+    """What the file lacks to be such a table."""
+    grids = [grid for some in candidates(file, limits) for grid in some]
+    if not grids:
+        return InputError(f"is empty, where a {layout.name} was expected", file.name)
+    grid = min(grids, key=lambda grid: len(layout.missing(grid.headings)))
+    has = ", ".join(cell[:30] for cell in grid.header[:12] if cell)
     cause = (
-        f"no column is headed {' or '.join(layout.missing(header))}. "
+        f"no column is headed {' or '.join(layout.missing(grid.headings))}. "
         f"A {layout.name} needs {', '.join(layout.required)}; this has: {has}"
     )
-    if not is_json(file) and all(other == line for other, _ in headers):
+    if next(grid.rows([]), None) is None:
         cause += ", and no rows under its header"
-    return InputError(cause, file.name, line)
-
-
-def _openings(
-    file: File, limits: Limits
-) -> Iterator[tuple[Sheet | None, list[tuple[int, list[str]]]]]:
-    """For each way to read the file, the first rows: one of them may be the header."""
-    if is_json(file):
-        lines = list(islice(json_lines(file), _HEADER_WITHIN))
-        whole = [(line, list(record)) for line, record, fault in lines if not fault]
-        if lines and not whole:
-            raise InputError(lines[0][2], file.name, lines[0][0])
-        yield None, whole[:1]
-        return
-    for sheet in sheets(file, limits):
-        top: list[tuple[int, list[str]]] = []
-        with suppress(InputError):  # Quotes look broken under the wrong delimiter.
-            top.extend(islice(sheet.lines(), _HEADER_WITHIN))
-        yield sheet, top
+    return InputError(cause, file.name, grid.header_line)
 
 
 def convert_rows(tables: Iterable[Table], convert: Callable[[Row], T | None]) -> list[T]:
@@ -309,9 +224,9 @@ def convert_rows(tables: Iterable[Table], convert: Callable[[Row], T | None]) ->
 def read_rows(
     file: File, layout: Layout, convert: Callable[[Row], T | None], limits: Limits = DEFAULT_LIMITS
 ) -> list[T]:
-    """Reads a CSV, TSV, XLSX or JSON Lines file that must have this layout."""
-    if not (tables := find_tables(file, [layout], limits)):
-        raise why_not(file, [layout], limits)
+    """Reads a file that must have this layout."""
+    if not (tables := find_tables(file, layout, limits)):
+        raise why_not(file, layout, limits)
     return convert_rows(tables, convert)
 
 

@@ -11,16 +11,18 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 from scoring.errors import InputError
-from scoring.formats.files import DEFAULT_LIMITS, File, Limits, size_label
+from scoring.formats.files import DEFAULT_LIMITS, MB, File, Limits, size_label
 
 Source = str | Path | File
 
 BACKUP = "backups and hidden or system files"
 LINK = "links and special files"
+UNWANTED = "what you left out"
 
 _STRAY = re.compile(
     r"\.[^.].*|~\$.*|.*~|#.*#|.*\.(?:bak|orig|swp|tmp)|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r",
@@ -43,6 +45,7 @@ DAMAGED_ARCHIVE = (
     OverflowError,
 )
 _DEEPEST = 3
+_OFFICE_PART, _MOST_OFFICE_PARTS = "[Content_Types].xml", 10_000
 _MOST_TAR_METADATA = 1 << 20
 
 
@@ -50,10 +53,13 @@ def walk(
     sources: Iterable[Source],
     limits: Limits = DEFAULT_LIMITS,
     skipped: Callable[[str, str], None] = lambda reason, name: None,
+    is_unwanted: Callable[[str], bool] = lambda name: False,
 ) -> Iterator[File]:
     """Each file, in a stable order. `skipped` hears of stray files, which are left out."""
-    walker = _Walker(limits, skipped)
+    walker = _Walker(limits, skipped, is_unwanted)
     for source in sources:
+        if walker.leaves_out(source.name if isinstance(source, File) else str(source)):
+            continue
         if isinstance(source, File):
             walker.count(source.name, len(source.data))
             yield from walker.unpack(source)
@@ -64,14 +70,30 @@ def walk(
 
 
 def is_office_file(data: bytes) -> bool:
-    """XLSX and its kin are zip files too."""
-    return data.startswith(b"PK") and b"[Content_Types].xml" in data[:4096] + data[-65536:]
+    """XLSX and its kin are zip files too. One that lies unpacked in a zip file has no say."""
+    if not (data.startswith(b"PK") and _OFFICE_PART.encode() in data[:4096] + data[-65536:]):
+        return False
+    try:
+        is_small = data.count(b"PK\x01\x02") < _MOST_OFFICE_PARTS
+        return is_small and _OFFICE_PART in zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except DAMAGED_ARCHIVE:
+        return False
 
 
 class _Walker:
-    def __init__(self, limits: Limits, skipped: Callable[[str, str], None]) -> None:
-        self.limits, self.skipped = limits, skipped
+    def __init__(
+        self,
+        limits: Limits,
+        skipped: Callable[[str, str], None],
+        is_unwanted: Callable[[str], bool],
+    ) -> None:
+        self.limits, self.skipped, self.is_unwanted = limits, skipped, is_unwanted
         self.files = self.bytes = 0
+
+    def leaves_out(self, name: str) -> bool:
+        if unwanted := self.is_unwanted(name):
+            self.skipped(UNWANTED, name)
+        return unwanted
 
     def count(self, name: str, size: int, files: int = 1) -> None:
         self.files += files
@@ -98,6 +120,8 @@ class _Walker:
         except OSError as error:
             raise InputError(f"cannot be read ({error.strerror})", path) from error
         for entry in entries:
+            if self.leaves_out(entry.path):
+                continue
             if _STRAY.fullmatch(entry.name):
                 self.skipped(BACKUP, entry.path)
             elif entry.is_dir(follow_symlinks=False):
@@ -137,7 +161,7 @@ class _Walker:
             self.count(file.name, sum(entry.file_size for entry in entries), len(entries))
             for entry in sorted(entries, key=lambda entry: entry.filename):
                 is_link = stat.S_ISLNK(entry.external_attr >> 16)
-                if name := self.admit(file, entry.filename, entry.file_size, not is_link):
+                if name := self.admit(file, _name_of(entry), entry.file_size, not is_link):
                     yield File(name, _read_zipped(archive, entry, name))
 
     def stream(self, file: File, opener: Callable[[IO[bytes]], Any] | None) -> Iterator[File]:
@@ -146,9 +170,11 @@ class _Walker:
         is_tar = _is_tar(stream.read(512))
         stream.seek(0)
         if not is_tar:
-            data = stream.read(self.limits.upload_bytes + 1)
-            self.count(file.name, len(data), 0)
-            yield File(re.sub(r"\.(gz|bz2|xz)$", "", file.name), data)
+            name, whole = re.sub(r"\.(gz|bz2|xz)$", "", file.name), io.BytesIO()
+            while whole.write(stream.read(MB)):
+                self.check_one(name, whole.tell())
+            self.count(file.name, whole.tell(), 0)
+            yield File(name, whole.getvalue())
             return
         with tarfile.open(fileobj=stream, mode="r:", tarinfo=_ShortHeaders) as archive:
             # All sizes first, so that an archive past a limit is refused before any file is read.
@@ -168,6 +194,8 @@ class _Walker:
         if not regular or any(map(_STRAY.fullmatch, parts)):
             self.skipped(BACKUP if regular else LINK, name)
             return ""
+        if self.leaves_out(name):
+            return ""
         self.check_one(name, size)
         return name
 
@@ -179,6 +207,13 @@ class _ShortHeaders(tarfile.TarInfo):
         if not self.isreg() and self.size > _MOST_TAR_METADATA:
             raise ValueError("a header is too long")
         return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
+
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """macOS and Info-ZIP write UTF-8 without the flag that says so."""
+    with suppress(UnicodeError):
+        return entry.filename.encode("utf-8" if entry.flag_bits & 0x800 else "cp437").decode()
+    return entry.filename
 
 
 def _read_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> bytes:

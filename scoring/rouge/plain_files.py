@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoring.errors import InputError
+from scoring.formats.cells import cell_text
 from scoring.formats.files import File
-from scoring.formats.sheets import cell_text, json_records
+from scoring.formats.records import json_records
 from scoring.formats.tables import Layout, read_rows
 from scoring.rouge.evaluations import Evaluation
 

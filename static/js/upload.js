@@ -1,4 +1,7 @@
-/** Refuses an upload that is over a limit before it is sent, and shows that one is on its way. */
+/**
+ * Refuses an upload that is over a limit before it is sent, and shows that one is on its way.
+ * In the preview, a changed choice makes updating the next step.
+ */
 
 const form = document.querySelector("form.upload");
 const chooser = form?.querySelector("input[type=file]");
@@ -20,3 +23,9 @@ if (chooser instanceof HTMLInputElement && sending instanceof HTMLElement) {
   form?.addEventListener("submit", () => (sending.hidden = false));
   window.addEventListener("pageshow", () => (sending.hidden = true));
 }
+
+document.querySelector("form.choices")?.addEventListener("input", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.name === "length") return;
+  document.querySelector(".decision [value=confirm]")?.remove();
+  document.querySelector(".decision [value=update]")?.classList.add("primary");
+});

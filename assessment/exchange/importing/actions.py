@@ -6,8 +6,9 @@ from assessment.campaigns import uploads
 from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.protocol_rules import check_protocol
 from assessment.campaigns.setup import check_language
+from assessment.exchange.importing import understanding
 from assessment.exchange.importing.attributes import compare_attributes
-from assessment.exchange.importing.base import IMPORTERS
+from assessment.exchange.importing.base import IMPORTERS, all_roles
 from assessment.exchange.importing.changes import Changes, Options, Outcome
 from assessment.exchange.importing.lines import unpack_lines
 from assessment.exchange.importing.protocols import describe, settle_protocol
@@ -25,24 +26,29 @@ from scoring.errors import InputError
 from scoring.formats.evaluation import Evaluation, Target
 from scoring.formats.importing import read_evaluation
 from scoring.formats.importing.findings import Writer
+from scoring.formats.mapping.choices import Choices
+from scoring.formats.report import Report, remedies_named
 from scoring.formats.walk import Source
 
 NO_OPTIONS = Options()
 
 
+@remedies_named()
 def preview(
     slug: str,
     sources: Sequence[Source],
     options: Options = NO_OPTIONS,
     progress: Progress = unheard,
+    report: Report | None = None,
 ) -> Outcome:
-    """What `import_files` would do, or the same InputError."""
+    """What `import_files` would do, or the same InputError. Either way it fills the `report`."""
     campaign = _campaign(slug, options)
-    evaluation = _read(campaign, sources, options, progress)
+    evaluation = _read(campaign, sources, options, progress, report)
     progress("Comparing with the campaign", None)
     return _compare(campaign, evaluation, options, lambda: None)[0]
 
 
+@remedies_named()
 def import_files(
     slug: str,
     sources: Sequence[Source],
@@ -87,7 +93,11 @@ def _campaign(slug: str, options: Options) -> Campaign:
 
 
 def _read(
-    campaign: Campaign, sources: Sequence[Source], options: Options, progress: Progress
+    campaign: Campaign,
+    sources: Sequence[Source],
+    options: Options,
+    progress: Progress,
+    report: Report | None = None,
 ) -> Evaluation:
     progress("Reading the files", None)
     cases = Case.objects.filter(campaign=campaign) if campaign.pk else Case.objects.none()
@@ -96,7 +106,8 @@ def _read(
     peer = options.peer.strip() or ("reference" if options.models else "")
     writer = Writer(peer, "human" if options.models else None) if peer else None
     peers = list(campaign.peers.values_list("code", flat=True)) if campaign.pk else []
-    return read_evaluation(sources, uploads.limits(), known, writer, peers)
+    choices = Choices(options.map, options.skip, options.value, options.encoding, all_roles())
+    return read_evaluation(sources, uploads.limits(), known, writer, peers, choices, report)
 
 
 def _compare(
@@ -106,6 +117,7 @@ def _compare(
     unpack_lines(changes, evaluation)
     settle_protocol(changes, evaluation)
     settle_directions(changes, evaluation)
+    evaluation.report.measures = understanding.measures(changes, evaluation)
     changes.problems.raise_any()
     check_protocol(changes.protocol)
     compare_material(changes, evaluation)
@@ -124,6 +136,7 @@ def _compare(
         notes=changes.note_lines(),
         read=evaluation.report.lines(),
         cut=changes.cut,
+        sample=understanding.sample(changes, evaluation),
         changes_anything=bool(sheets) or not changes.empty,
     )
     return outcome, changes, sheets

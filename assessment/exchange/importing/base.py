@@ -1,6 +1,7 @@
 """What a kind of task declares if files can bring its judgments."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -12,6 +13,7 @@ from assessment.config.registry import Provided
 from assessment.exchange.importing.changes import Changes
 from assessment.exchange.importing.work import Work
 from scoring.formats.evaluation import Evaluation
+from scoring.formats.mapping.roles import ROLES, Role, by_name
 from scoring.formats.names import is_nist
 
 
@@ -53,6 +55,8 @@ class Facts:
 
 class Importer:
     name: ClassVar[str]
+    roles: ClassVar[Sequence[Role]] = ()
+    """What a column can be for this kind. Such cells come in `Evaluation.cells`."""
     takes_lines: ClassVar[tuple[str, ...]] = ()
     """The kinds of task whose lines of the `judgments` export it takes, through `lines.by_case`."""
 
@@ -75,3 +79,7 @@ class Importer:
 
 
 IMPORTERS: Provided[Importer] = Provided(Importer)
+
+
+def all_roles() -> dict[str, Role]:
+    return by_name(ROLES, *(importer.roles for importer in IMPORTERS.values()))

@@ -1,8 +1,9 @@
 """What an import would do. Working this out writes nothing, so it serves as the preview too."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
 from django.db.models import Model
@@ -36,6 +37,26 @@ class Options:
     """The questions and metrics on which a lower score is better."""
     link_accounts: bool = False
     """Whether an archive's people get their roles back, each by their email address."""
+    map: Sequence[str] = ()
+    """Each as `ROLE=COLUMN`."""
+    skip: Sequence[str] = ()
+    value: Sequence[str] = ()
+    """Each as `WORD=NUMBER`."""
+    scale: Sequence[str] = ()
+    """Each as `QUESTION=LOW..HIGH`."""
+    encoding: str = ""
+
+    def command(self, slug: str, paths: Iterable[str]) -> str:
+        """The command that imports with these options."""
+        words = ["mastaba", "import", slug, *(f"./{it}" if it[:1] == "-" else it for it in paths)]
+        for name, given in asdict(self).items():
+            flag = f"--{name.replace('_', '-')}"
+            if isinstance(given, bool):
+                words += [flag] * given
+                continue
+            for each in filter(None, [given] if isinstance(given, str) else given):
+                words += [f"{flag}={each}"] if each[0] == "-" else [flag, each]
+        return shlex.join(words)
 
 
 @dataclass
@@ -50,6 +71,8 @@ class Outcome:
     changes_anything: bool = True
     new_campaign: str = ""
     """For an archive, the short name of the campaign that it becomes."""
+    sample: dict[str, str] | None = None
+    """One new summary as an assessor will see it, with its topic."""
 
     def lines(self) -> list[str]:
         counts = ", ".join(f"{name} {count:,}" for name, count in self.added.items())

@@ -1,44 +1,36 @@
 """The protocol that files imply, and what an existing protocol must gain to hold them."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from math import ceil, floor
 from typing import TypeVar
 
 from django.db.models import Count, Q
-from django.utils.text import slugify
 from msgspec.structs import replace
 
 from assessment.campaigns.contents import UPLOADED
 from assessment.campaigns.models import Campaign, Case, Summary
-from assessment.campaigns.protocol import PRESETS, STANDARD_QUESTIONS, Protocol, Question
-from assessment.campaigns.protocol_rules import is_built_in
+from assessment.campaigns.protocol import PRESETS, Protocol, Question
 from assessment.exchange.importing.base import IMPORTERS, Facts
 from assessment.exchange.importing.changes import Changes
+from assessment.exchange.importing.questions import (
+    fitted,
+    found_questions,
+    metric_of,
+    new_question,
+    scaled,
+    stated_scales,
+)
 from assessment.exchange.models import Intake
 from assessment.judging import guard
 from assessment.judging.task import TASKS
 from assessment.protocols.changes import objections
 from scoring.formats.evaluation import Evaluation, Target
+from scoring.reports.wording import listing
 from scoring.stats.methods import DEFAULT, NIST
 
 Choice = TypeVar("Choice", str, int)
 
-_STANDARD = {question.metric: question for question in STANDARD_QUESTIONS}
 NO_MODELS = "import people's summaries, have assessors write them, or turn these tasks off"
-_USUAL_TOPS = (5, 7, 10, 100)
-
-
-@lru_cache(maxsize=256)
-def metric_of(name: str) -> str:
-    """A question's name in a file, as a metric name that no computed score has."""
-    metric = slugify(name).replace("_", "-")[:50].strip("-")
-    if not name.isascii() or len(name) > 50 or not metric:
-        mark = hashlib.sha256(name.encode()).hexdigest()[:6]
-        metric = f"{metric[:40].strip('-') or 'question'}-{mark}"
-    return f"rated-{metric}" if is_built_in(metric) else metric
 
 
 def stated_targets(evaluation: Evaluation) -> set[Target]:
@@ -54,17 +46,16 @@ def settle_protocol(changes: Changes, evaluation: Evaluation) -> None:
         importer.note(facts, campaign if changes.exists else None, evaluation)
     changes.protocol_is_implied = _is_still_implied(campaign) if changes.exists else not preset
     if changes.protocol_is_implied:
-        base = _implied(facts, {q.metric: q.title for q in campaign.protocol.questions})
+        titles = {question.metric: question.title for question in campaign.protocol.questions}
+        has_texts = bool(evaluation.summaries or titles) or not evaluation.scores
+        base = _implied(facts, titles, has_texts)
         base = _ranked_as(campaign.protocol, base)
         if not held.topics and base.method == DEFAULT and facts.from_nist:
             base = replace(base, method=NIST)
     else:
         base = campaign.protocol if changes.exists else PRESETS[preset].protocol
-    questions = {question.metric: question for question in base.questions}
-    for name, (low, high) in facts.ranges.items():
-        known = questions.get(metric_of(name))
-        if known is None or not changes.exists:
-            questions[metric_of(name)] = _fitted(known or _question(name), low, high)
+    if changes.options.scale or evaluation.ranks:
+        changes.protocol_is_implied = False  # Or the next import would fit the scales anew.
     # NIST's letters fix the order of sets, whichever came first.
     labels = _gain(base.sets, facts.labels - {""} or facts.labels, held.labels)
     changes.protocol = replace(
@@ -72,7 +63,7 @@ def settle_protocol(changes: Changes, evaluation: Evaluation) -> None:
         sets=tuple(sorted(labels) if list(base.sets) == sorted(base.sets) else labels),
         word_limits=tuple(sorted(_gain(base.word_limits, facts.limits, held.limits))),
         settings=dict.fromkeys(facts.settings, True) | base.settings,
-        questions=tuple(questions.values()),
+        questions=_questions(changes, base, facts, evaluation.ranks),
     )
     tasks = [task for task in TASKS.values() if task.is_on(changes.protocol)]
     has_models = facts.model_counts or any(task.writes for task in tasks)
@@ -142,38 +133,31 @@ def _with_files(held: Facts, evaluation: Evaluation) -> Facts:
     )
 
 
-def _implied(facts: Facts, titles: dict[str, str]) -> Protocol:
+def _implied(facts: Facts, titles: dict[str, str], has_texts: bool) -> Protocol:
     """The nearest preset, without any limit, set or question that the files speak against."""
     base = next(filter(None, (importer.nearest(facts) for importer in IMPORTERS.values())))
-    ranges: dict[str, list[float]] = {}
-    for name, ends in facts.ranges.items():
-        ranges.setdefault(metric_of(name), []).extend(ends)
-    names = {metric_of(name): name for name in facts.ranges}
-    order = [
-        *(metric for metric in _STANDARD if metric in ranges),
-        *sorted(ranges - _STANDARD.keys()),
-    ]
-    found = [_fitted(_question(names[m]), min(ranges[m]), max(ranges[m])) for m in order]
-    questions = tuple(replace(q, title=titles.get(q.metric, q.title)) for q in found)
-    return replace(base, questions=questions or base.questions)
+    # Scores alone leave nothing to ask about.
+    usual = base.questions if has_texts else ()
+    return replace(base, questions=found_questions(facts.ranges, titles) or usual)
 
 
-def _question(name: str) -> Question:
-    metric = metric_of(name)
-    title = name.removeprefix("rated-").replace("-", " ").capitalize()[:100]
-    return _STANDARD.get(metric) or Question(metric, title)
-
-
-def _fitted(question: Question, lowest: float, highest: float) -> Question:
-    """With the smallest usual scale that holds the ratings."""
-    if question.low <= lowest and highest <= question.high:
-        return question
-    high = next((top for top in _USUAL_TOPS if highest <= top), ceil(highest))
-    low = min(floor(lowest), 0 if high >= 100 else 1)
-    if lowest >= 0 and highest <= 1:
-        high = 1
-    ends = (question.labels[0], question.labels[-1]) if question.labels else ()
-    return replace(question, low=low, high=high, labels=ends)
+def _questions(
+    changes: Changes, base: Protocol, facts: Facts, ranks: set[str]
+) -> tuple[Question, ...]:
+    """Those of `base` and of the files, on the scales that were stated or that fit."""
+    questions = {question.metric: question for question in base.questions}
+    held = {question.metric for question in changes.campaign.protocol.questions if changes.exists}
+    for name, (low, high) in facts.ranges.items():
+        if (metric := metric_of(name)) not in held:
+            question = questions.get(metric) or new_question(name)
+            questions[metric] = fitted(question, low, high, name in ranks)
+    for metric, scale in stated_scales(changes.options.scale).items():
+        if metric in questions:
+            questions[metric] = scaled(questions[metric], *scale)
+        else:
+            there_are = listing(list(questions), most=30) or "none"
+            changes.problems.add(f"--scale cannot be for “{metric}”: the questions are {there_are}")
+    return tuple(questions.values())
 
 
 def describe(before: Protocol | None, after: Protocol) -> list[str]:

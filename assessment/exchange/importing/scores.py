@@ -8,11 +8,11 @@ import msgspec
 from msgspec.structs import replace
 
 from assessment.campaigns.contents import UPLOADED
-from assessment.campaigns.models import Case, Peer
+from assessment.campaigns.models import Case, Peer, Summary
 from assessment.campaigns.protocol import STANDARD_QUESTIONS, Protocol
 from assessment.campaigns.protocol_rules import is_built_in
 from assessment.exchange.importing.changes import Changes
-from assessment.exchange.importing.protocols import metric_of
+from assessment.exchange.importing.questions import metric_of
 from assessment.exchange.lease import STAGED_SCORES
 from assessment.results.models import ScoreSheet
 from assessment.results.refresh import by_metric
@@ -25,6 +25,7 @@ from scoring.reports.wording import listing
 from scoring.scores import Score
 
 REPLACED = "Replaces earlier values of outside scores"
+NO_SUMMARY = "Takes scores that meet no summary, here or in the campaign"
 RENAMED = "Renames outside scores, so that they never mix with Mastaba's own"
 
 
@@ -54,13 +55,13 @@ def outside_name(metric: str, protocol: Protocol) -> str:
 
 def settle_directions(changes: Changes, evaluation: Evaluation) -> None:
     """Notes the metrics on which lower is better, given by their names in the files."""
-    if not changes.options.lower:
+    if not (changes.options.lower or evaluation.ranks):
         return
     protocol = changes.protocol
     asked = [question.metric for question in protocol.questions]
     outside = {outside_name(metric, protocol) for metric in {s.metric for s in evaluation.scores}}
     outside.update(outside_metrics(changes.campaign) if changes.exists else ())
-    lower = list(protocol.lower_is_better)
+    lower = [*protocol.lower_is_better, *sorted(map(metric_of, evaluation.ranks))]
     for name in map(metric_name, changes.options.lower):
         meant = {metric_of(question_name(name))} & {*asked} | {
             outside_name(name, protocol)
@@ -90,6 +91,7 @@ def compare_scores(changes: Changes, evaluation: Evaluation) -> list[Sheet]:
     # A new question takes its name from outside scores that came earlier.
     asks_more = changes.protocol.questions != changes.campaign.protocol.questions
     codes = {peer.pk: code for code, peer in changes.all_peers.items()}
+    _note_orphans(changes, brought)
     sheets = []
     for target, case in changes.cases.items():
         if not (target in brought or asks_more):
@@ -123,3 +125,20 @@ def compare_scores(changes: Changes, evaluation: Evaluation) -> list[Sheet]:
         if values != held:
             sheets.append(Sheet(case, values))  # type: ignore[arg-type]
     return sheets
+
+
+def _note_orphans(changes: Changes, brought: dict[Target, list[Score]]) -> None:
+    """A misspelled id would otherwise leave scores beside their summaries, unnoticed."""
+    stored = Summary.objects.filter(peer__campaign=changes.campaign.pk).exclude(text=None)
+    held = set(stored.values_list("case", "peer")) if brought and changes.exists else set()
+    for target, scores in brought.items():
+        for code in dict.fromkeys(score.peer for score in scores):
+            case, peer = changes.cases.get(target), changes.peers.get(code)
+            new = changes.summaries.get((target, code))
+            if (
+                case
+                and peer
+                and (case.pk, peer.pk) not in held
+                and not (new and new.text is not None)
+            ):
+                changes.note(NO_SUMMARY, f"{code} on {target.set_name}")

@@ -13,6 +13,7 @@ from scoring.formats.evaluation import Evaluation, Origin, Target
 from scoring.formats.names import is_nist_human
 from scoring.text import cut_to_words, packed, word_count
 
+NO_SUMMARY = "Takes ratings that meet no summary, here or in the campaign"
 _TEXT_FIELDS = ("submitted_text", "text", "origin", "is_model")
 
 
@@ -83,6 +84,7 @@ def _take_text(changes: Changes, row: Summary, summary: plain.Summary, target: T
     _correct_kind(changes, peer, summary.kind)
     if text is None:
         changes.added["rated summaries without text"] += 1
+        changes.note(NO_SUMMARY, f"{peer} on {target.set_name}")
         row.origin = Origin.RATING
         return
     if not text:

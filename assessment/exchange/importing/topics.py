@@ -144,6 +144,9 @@ def _documents(changes: Changes, evaluation: Evaluation, sets: Sets) -> None:
                 changes.added["documents"] += 1
                 if row.pk:
                     changes.altered[Aspect.DOCUMENTS] += row.sets.values_list("topic", flat=True)
+            elif document and packed(document.text) != packed(row.text) and evaluation.is_numbered:
+                cause = f"row {code} has another source than the campaign's topic {code}"
+                changes.problems.add(cause, remedy="Name the topics' ids: --map topic=COLUMN")
             elif document and packed(document.text) != packed(row.text):
                 changes.note("Keeps the campaign's own, different text of documents", code)
 

@@ -6,7 +6,7 @@ from assessment.campaigns.models import Campaign
 from assessment.campaigns.protocol import PRESETS, Protocol
 from assessment.exchange.importing.base import Facts, Importer
 from assessment.exchange.importing.changes import EDITED, Changes, Judgment
-from assessment.exchange.importing.protocols import metric_of
+from assessment.exchange.importing.questions import metric_of
 from assessment.exchange.importing.work import Work
 from assessment.judging import history
 from assessment.judging.models import Assignment, Entries, Status, Version, lasting_assignments
@@ -14,12 +14,13 @@ from assessment.judging.task import TASKS, named
 from assessment.kinds import scales
 from scoring.formats import evaluation as plain
 from scoring.formats.evaluation import Evaluation, Target
+from scoring.formats.mapping.roles import RATING_ROLES
 
 OFF_THE_SCALE = "Keeps and flags ratings in NIST's tables that are off their scale"
 
 
 class Ratings(Importer):
-    name = "rate"
+    name, roles = "rate", RATING_ROLES
 
     def note(self, facts: Facts, held: Campaign | None, evaluation: Evaluation) -> None:
         if held:
@@ -79,10 +80,10 @@ def _judgments(
             if from_nist:
                 judgment.flag = f"NIST's {fault}."
             else:
-                changes.problems.add(
-                    f"for peer {peer} on {target}, {fault}. "
-                    "Correct the value, or change the scale in the campaign's settings"
+                remedy = (
+                    f"Correct the value, or give the scale: --scale {question.metric}=LOW..HIGH"
                 )
+                changes.problems.add(f"for peer {peer} on {target}, {fault}", remedy=remedy)
     return judgments
 
 

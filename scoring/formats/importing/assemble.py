@@ -1,6 +1,7 @@
 """Joins what single files say into one evaluation."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from scoring.errors import InputError, Problem
 from scoring.formats.evaluation import DocumentSet, Evaluation, Origin, Rating, Target, Topic
@@ -9,12 +10,16 @@ from scoring.formats.importing.documents import merge_documents, place_plain_tex
 from scoring.formats.importing.findings import Findings, SummaryCopy, T, Writer
 from scoring.formats.importing.pyramids import merge_pyramids
 from scoring.formats.importing.recognise import recognise
-from scoring.formats.importing.summaries import merge_summaries
-from scoring.formats.importing.table_rows import take_open_grids
+from scoring.formats.importing.summaries import TELL_APART, merge_summaries
+from scoring.formats.importing.tables import take_waiting_tables
 from scoring.formats.importing.targets import Targets
+from scoring.formats.mapping.choices import Choices
 from scoring.formats.names import Spellings
+from scoring.formats.report import Report
 from scoring.formats.walk import Source, walk
 from scoring.scores import Score
+
+_NO_STATEMENT = "If the column is not about the topic, leave it out: --map ignore=COLUMN"
 
 
 def read_evaluation(
@@ -23,26 +28,26 @@ def read_evaluation(
     known: Collection[Target] = (),
     writer: Writer | None = None,
     known_peers: Collection[str] = (),
+    choices: Choices | None = None,
+    report: Report | None = None,
 ) -> Evaluation:
     """Everything in these files, folders and archives, or an InputError with all the problems.
 
     The files may refer to the `known` targets and peers of the campaign that is being extended.
+    A `report` that is handed in tells how the tables were understood even if they are refused.
     """
-    found, known = Findings(limits, writer), set(known)
-    with found.problems.caught():
-        for file in walk(sources, limits, found.report.pass_over):
-            with found.problems.caught():
-                recognise(file, found)
-    if found.plain_texts:
-        with found.problems.caught():
-            place_plain_texts(found, Targets(found, known).known_sets)
-    take_open_grids(found, known_peers)
+    known = set(known)
+    exact_ids = any(target.topic.endswith(".0") for target in known)
+    found = Findings(limits, writer, choices or Choices(), exact_ids, report or Report())
+    _gather(sources, found, known, known_peers)
 
     targets = Targets(found, known)
     result = Evaluation(report=found.report, attributes=found.attributes, judgments=found.judgments)
+    result.ranks, result.is_numbered = found.ranks, bool(found.numbered or found.sources)
     result.documents = merge_documents(found, targets)
     result.pyramids, result.annotations = merge_pyramids(found, targets, known)
     result.ratings = _ratings(found, targets)
+    result.cells = [c._replace(target=targets.settle(c.target, f, n)) for c, f, n in found.cells]
     result.summaries = merge_summaries(found, targets)
     result.scores = _scores(found, targets)
     for summary in result.summaries:
@@ -55,11 +60,39 @@ def read_evaluation(
     return result
 
 
+def _gather(
+    sources: Iterable[Source], found: Findings, known: set[Target], known_peers: Collection[str]
+) -> None:
+    choices, report = found.choices, found.report
+    with found.problems.caught():
+        for file in walk(sources, found.limits, report.pass_over, choices.leaves_out):
+            report.files.append(file.name)
+            with found.problems.caught():
+                recognise(replace(file, stated_encoding=choices.encoding), found)
+    if found.plain_texts:
+        with found.problems.caught():
+            place_plain_texts(found, Targets(found, known).known_sets)
+    take_waiting_tables(found, known_peers)
+    if len(set(found.numbered.values())) > 1:
+        lengths = ", ".join(f"{name} has {rows:,}" for name, rows in found.numbered.items())
+        cause = f"Tables without ids pair up by row, but {lengths[:600]}"
+        found.problems.add(cause, remedy="Name their ids: --map topic=COLUMN")
+    if not found.problems:
+        found.problems.extend(choices.unused())
+
+
 def _topics(found: Findings) -> list[Topic]:
     topics: dict[str, Topic] = {}
     for topic, file, line in found.topics:
-        if topics.setdefault(topic.id, topic) != topic:
-            found.problems.add(f"topic {topic.id} is there twice, in other words", file, line)
+        held = topics.get(topic.id, topic)
+        if any(
+            ours and theirs and ours != theirs for ours, theirs in zip(held, topic, strict=True)
+        ):
+            cause = f"topic {topic.id} is there twice, in other words"
+            found.problems.add(cause, file, line, _NO_STATEMENT * bool(line))
+        topics[topic.id] = Topic(
+            *(ours or theirs for ours, theirs in zip(held, topic, strict=True))
+        )
     for name in found.sets:
         topics.setdefault(name.topic, Topic(name.topic))
     return sorted(t._replace(selector=found.selectors.get(t.id, "")) for t in topics.values())
@@ -78,7 +111,8 @@ def _ratings(found: Findings, targets: Targets) -> list[Rating]:
                 f"{who} gave peer {rating.peer} both {rating.value:g} and {other.value:g} "
                 f"for {rating.metric} on {target}"
             )
-            found.problems.add(cause, file, line)
+            named = "Name who judged: --map assessor=COLUMN"
+            found.problems.add(cause, file, line, TELL_APART if rating.assessor else named)
         if (target, rating.peer) not in rated:
             rated.add((target, rating.peer))
             found.summaries.append(
@@ -96,14 +130,15 @@ def _scores(found: Findings, targets: Targets) -> list[Score]:
             key = score.peer, score.metric, score.model, score.assessor
             if scores.setdefault(target, {}).setdefault(key, score).value != score.value:
                 cause = f"peer {score.peer} has two values of {score.metric} for {target}"
-                found.problems.add(cause, file)
+                found.problems.add(cause, file, remedy=TELL_APART)
     return [score for of_target in scores.values() for score in of_target.values()]
 
 
 def _check_spellings(result: Evaluation, found: Findings) -> None:
     spellings = Spellings()
-    peers = sorted({summary.peer for summary in result.summaries})
-    for role, names in (("topic", [topic.id for topic in result.topics]), ("peer", peers)):
+    peers = sorted({it.peer for rows in (result.summaries, result.scores) for it in rows})
+    topics = sorted({it.id for it in result.topics} | {score.topic for score in result.scores})
+    for role, names in (("topic", topics), ("peer", peers)):
         for name in names:
             if cause := spellings.clash(role, name):
                 found.problems.add(cause)

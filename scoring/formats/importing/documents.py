@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from scoring.formats import names, news
 from scoring.formats.evaluation import Origin, Target
-from scoring.formats.files import File, stem
+from scoring.formats.files import stem
 from scoring.formats.importing.findings import (
     Findings,
     Found,
@@ -13,17 +13,33 @@ from scoring.formats.importing.findings import (
     folders,
 )
 from scoring.formats.importing.recognise import OTHER
+from scoring.formats.importing.tables import take_paired_files
 from scoring.formats.importing.targets import Targets
 from scoring.text import packed
 
-LOOSE = "loose text files. If they are summaries, say who wrote them"
+LOOSE = "loose text files. If they are summaries, say who wrote them: --peer NAME"
+_TWO_DOCUMENTS = (
+    "Name the column that tells them apart: --map topic=COLUMN or, within a topic, --map id=COLUMN"
+)
 
 
 def place_plain_texts(found: Findings, sets: KnownSets) -> None:
     """A text in a set's folder is a document; one named after a set, its folder's summary."""
     listed = {name for ids in found.sets.values() for name in ids}
+    loose = [
+        file
+        for file in found.plain_texts
+        for title in [stem(file.base_name)]
+        if not (title in listed or sets.of_folder(file.name) or sets.find(names.set_name(title)))
+    ]
+    paired = {file.name for file in take_paired_files(loose, found)}
     for waiting in found.plain_texts:
-        file = File(waiting.name, waiting.data)  # A copy, so that the decoded text is not kept.
+        if waiting.name in paired:
+            continue
+        if len(waiting.data) > found.limits.document_bytes:
+            found.report.pass_over(OTHER, waiting.name)
+            continue
+        file = replace(waiting)  # A copy, so that the decoded text is not kept.
         title, around = stem(file.base_name), folders(file.name)
         own_set = names.set_name(title)
         named_after = sets.find(own_set) or (own_set if names.is_nist(title) else None)
@@ -48,7 +64,9 @@ def place_plain_texts(found: Findings, sets: KnownSets) -> None:
             else:
                 found.summaries.append(SummaryCopy(target, peer, text, Origin.OWN_FILE, file.name))
         else:
-            found.report.pass_over(OTHER if around else LOOSE, file.name)
+            found.report.pass_over(
+                LOOSE if file.base_name.endswith(".txt") or not around else OTHER, file.name
+            )
     found.plain_texts.clear()
 
 
@@ -74,9 +92,8 @@ def merge_documents(found: Findings, targets: Targets) -> list[news.Document]:
                 document = replace(document, id=f"{name}/{document.id}")
                 other = documents.get(document.id, document)
             if line and other.text != document.text:
-                found.problems.add(
-                    f"a second, different document has the id {other.id}", file, line
-                )
+                cause = f"a second, different document has the id {other.id}"
+                found.problems.add(cause, file, line, _TWO_DOCUMENTS)
         documents.setdefault(document.id, document)
         if name:
             found.sets[name][document.id] = None

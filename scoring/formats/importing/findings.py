@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from scoring.attributes import Attributes
 from scoring.formats.evaluation import (
+    Cell,
     JudgmentLine,
     Origin,
     PeerAnnotation,
@@ -17,10 +18,11 @@ from scoring.formats.evaluation import (
     Topic,
 )
 from scoring.formats.files import File, Limits, stem
+from scoring.formats.grids import Grid
+from scoring.formats.mapping.choices import Choices
 from scoring.formats.names import SetName, is_nist, set_name
 from scoring.formats.news import Document
 from scoring.formats.report import Problems, Report
-from scoring.formats.wide import Grid
 from scoring.scores import PeerKind, Score
 
 T = TypeVar("T")
@@ -57,6 +59,9 @@ class Writer(NamedTuple):
 class Findings:
     limits: Limits
     writer: Writer | None = None
+    choices: Choices = field(default_factory=Choices)
+    exact_ids: bool = False
+    """Whether `1.0` must stay apart from `1`, since the campaign has such a topic."""
     report: Report = field(default_factory=Report)
     problems: Problems = field(default_factory=Problems)
     topics: list[Found[Topic]] = field(default_factory=list)
@@ -71,7 +76,13 @@ class Findings:
     scores: dict[str, list[Score]] = field(default_factory=dict)
     """By the name of their table."""
     attributes: Attributes = field(default_factory=dict)
-    grids: list[Grid] = field(default_factory=list)
+    cells: list[Found[Cell]] = field(default_factory=list)
+    ranks: set[str] = field(default_factory=set)
+    numbered: dict[str, int] = field(default_factory=dict)
+    """The tables whose rows are topics, each with its length."""
+    sources: dict[int, str] = field(default_factory=dict)
+    """The topics of tables without ids, by the hash of their document."""
+    waiting: list[Grid] = field(default_factory=list)
     """Tables of numbers whose headings may be peers or metrics, until all peers are known."""
     baselines: set[str] = field(default_factory=set)
     selectors: dict[str, str] = field(default_factory=dict)

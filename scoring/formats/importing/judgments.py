@@ -8,7 +8,7 @@ from scoring.formats.evaluation import JudgmentLine, Origin, Target
 from scoring.formats.files import File
 from scoring.formats.importing.findings import Findings, SummaryCopy
 from scoring.formats.names import peer_id, set_name
-from scoring.formats.sheets import is_json, json_records
+from scoring.formats.records import is_json, json_records
 
 _Name = Annotated[str, msgspec.Meta(max_length=300, pattern=r"^[^\x00]*\S[^\x00]*$")]
 _Label = Annotated[str, msgspec.Meta(max_length=20, pattern=r"^[^\x00]*$")]

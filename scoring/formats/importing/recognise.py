@@ -1,24 +1,22 @@
 """Tells what a file is by its content, and notes what it says."""
 
 import re
+from dataclasses import replace
 from urllib.parse import unquote
 
 from scoring.errors import InputError
-from scoring.formats import campaign_tables as layouts
 from scoring.formats import ducview, names, news
 from scoring.formats.evaluation import Origin, PeerAnnotation, PyramidVersion, Target
 from scoring.formats.files import File, stem
+from scoring.formats.grids import is_named_as_table
 from scoring.formats.importing.findings import Findings, Found, SummaryCopy, credited, folders
 from scoring.formats.importing.judgments import is_judgments, take_judgments
 from scoring.formats.importing.pyramids import take_sacrerouge
-from scoring.formats.importing.table_rows import take_tables, why_no_table
+from scoring.formats.importing.tables import take_tables
 from scoring.formats.nist_summaries import is_basic_elements, is_sum_file, read_sums, summary_text
 from scoring.formats.nist_tables import NistTable, read_nist_table
+from scoring.formats.records import is_json, is_parquet
 from scoring.formats.sacrerouge import is_sacrerouge
-from scoring.formats.tables import (
-    has_any,
-    is_named_as_table,
-)
 from scoring.formats.topics import is_topic_file, read_topics
 from scoring.formats.walk import is_office_file
 
@@ -35,12 +33,13 @@ def recognise(file: File, found: Findings) -> None:
         found.limits.check_document(len(file.data), file.name)
     if _NOT_TEXT_NAME.fullmatch(file.base_name):
         found.report.pass_over("files that are not plain text", file.name)
-    elif is_office_file(file.data) or (is_named_as_table(file) and not file.encoding):
-        _table(file, found)
-    elif file.encoding or _is_meant_as_input(file):
+    elif is_office_file(file.data) or is_parquet(file):
+        take_tables(file, found)
+    elif file.encoding or is_named_as_table(file) or _is_meant_as_input(file):
+        found.report.note_encoding(file)
         _text(file, found)
     else:
-        found.report.pass_over("files that are not text in UTF-8 or a Western encoding", file.name)
+        found.report.pass_over("files that are not text", file.name)
 
 
 def _is_meant_as_input(file: File) -> bool:
@@ -124,21 +123,15 @@ def _ducview(file: File, found: Findings) -> None:
 
 
 def _table(file: File, found: Findings) -> None:
-    if take_tables(file, found):
-        return
-    if file.encoding and (nist := read_nist_table(file)):
+    nist = None if is_json(file) else read_nist_table(file)
+    if nist:
         _take_nist_table(nist, file, found)
-    elif is_named_as_table(file) or is_office_file(file.data):
-        error = why_no_table(file, found)
-        if has_any(file, layouts.RUN_TABLE, found.limits):
-            raise error
-        found.report.pass_over(f"a table that cannot be used: {error.problems[0].cause}", file.name)
-    elif len(file.data) > found.limits.document_bytes or file.base_name.lower().startswith(
-        "readme"
-    ):
+    elif take_tables(file, found):
+        pass
+    elif file.base_name.lower().startswith("readme"):
         found.report.pass_over(OTHER, file.name)
     else:
-        found.plain_texts.append(File(file.name, file.data))
+        found.plain_texts.append(replace(file))  # A copy, so that its decoded text is not kept.
 
 
 def _take_nist_table(table: NistTable, file: File, found: Findings) -> None:

@@ -4,21 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 
 from scoring.errors import InputError
 from scoring.formats import names
-from scoring.formats.campaign_tables import RUN_TABLE
 from scoring.formats.evaluation import Target
-from scoring.formats.files import DEFAULT_LIMITS, File, Limits, stem
+from scoring.formats.files import DEFAULT_LIMITS, MB, File, Limits, stem
+from scoring.formats.grids import is_named_as_table
 from scoring.formats.importing.findings import KnownSets, folders
 from scoring.formats.importing.summaries import too_long
+from scoring.formats.mapping.headings import RUN_TABLE
 from scoring.formats.nist_summaries import is_sum_file, read_sums, summary_text
+from scoring.formats.records import is_parquet
 from scoring.formats.report import Problems, Report
-from scoring.formats.tables import Row, Table, convert_rows, find_tables, is_named_as_table, why_not
-from scoring.formats.walk import Source, walk
+from scoring.formats.tables import Row, Table, convert_rows, find_tables, why_not
+from scoring.formats.walk import Source, is_office_file, walk
 from scoring.text import word_count
 
 
@@ -58,6 +60,7 @@ def read_run(
 
     An InputError lists every missing, doubled, unknown and empty summary, and every placeholder.
     """
+    limits = _for_a_run(limits, len(expected) + len(allowed))
     reader = _Reader(dict.fromkeys([*expected, *allowed]), limits)
     with reader.problems.caught():
         for file in walk(sources, limits, reader.run.report.pass_over):
@@ -78,12 +81,23 @@ def read_run(
     return reader.run
 
 
+def _for_a_run(limits: Limits, summaries: int) -> Limits:
+    """A run has room for its summaries with their sources beside them, but not for a campaign."""
+    size = 20 * MB + summaries * 20_000
+    return replace(
+        limits,
+        upload_bytes=min(limits.upload_bytes, size),
+        unpacked_bytes=min(limits.unpacked_bytes, 2 * size),
+        table_rows=min(limits.table_rows, 50_000 + 200 * summaries),
+    )
+
+
 class _Reader:
     def __init__(self, expected: Collection[Target], limits: Limits) -> None:
-        self.run, self.problems, self.limits = Run(), Problems(), limits
+        self.run, self.problems, self.limits = Run(), Problems(each_apart=True), limits
         self.places: dict[Target, str] = {}
         self.unreadable: set[tuple[names.SetName | None, int | None]] = set()
-        """The sets and limits of summaries that are there, but at fault."""
+        """The sets and limits of summaries that are there, though perhaps at fault."""
         self.broke_off = False
         self._by_set: dict[names.SetName, list[Target]] = defaultdict(list)
         for target in expected:
@@ -92,10 +106,11 @@ class _Reader:
 
     def read(self, file: File) -> None:
         name, words = self._named_after(file)
+        if not (is_office_file(file.data) or is_parquet(file)):
+            self.run.report.note_encoding(file)
         if name and not is_named_as_table(file):
             self.limits.check_document(len(file.data), file.name)
-            if not file.encoding:
-                self.unreadable.add((self._sets.find(name), words))
+            self.unreadable.add((self._sets.find(name), words))
         if not is_named_as_table(file) and is_sum_file(file.opening() if file.encoding else ""):
             for each in read_sums(file):
                 if each.type == "MULTI":
@@ -105,14 +120,14 @@ class _Reader:
             self._add(Target(*name, words), summary_text(file), file.name)
         elif re.match("readme|licen[cs]e", file.base_name, re.IGNORECASE):
             self.run.report.pass_over("descriptions", file.name)
-        elif tables := find_tables(file, [RUN_TABLE], self.limits):
+        elif tables := find_tables(file, RUN_TABLE, self.limits):
             try:
                 convert_rows(tables, self._add_row)
             except InputError:
                 self._note_unreadable(tables)
                 raise
         elif is_named_as_table(file):
-            raise why_not(file, [RUN_TABLE], self.limits)
+            raise why_not(file, RUN_TABLE, self.limits)
         else:
             example = next(iter(self._by_set), "D0801-A")
             raise InputError(f"is not named after a document set, such as {example}", file.name)

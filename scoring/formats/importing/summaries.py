@@ -11,6 +11,8 @@ from scoring.text import packed, word_count
 OWN_TEXT = "the text inside is not that of the summary; its spans keep their own text"
 ROUGE_TEXT = "the summary differs from its copy in the ROUGE folder, which is used"
 
+TELL_APART = "If another column tells them apart, join it to the topic's: --map topic=ID+COLUMN"
+
 # By year and by whether topics have several sets; for folders without a rating table to name them.
 _NIST_BASELINES = {
     ("D06", False): {"1"},
@@ -75,7 +77,7 @@ def _note_difference(target: Target, copy: SummaryCopy, used: SummaryCopy, found
     elif copy.origin == used.origin:
         place = f"line {used.line}" if used.line and used.file == copy.file else used.file
         cause = f"peer {copy.peer} has another, different summary for {target} in {place}"
-        found.problems.add(cause, copy.file, copy.line)
+        found.problems.add(cause, copy.file, copy.line, TELL_APART * bool(copy.line))
     elif copy.text:
         found.report.repair(ROUGE_TEXT, copy.file)
 

@@ -48,7 +48,7 @@ def test_an_upload_changes_nothing_until_it_is_confirmed(campaign, organizer):
     assert client.post(address + "confirm/").status_code == 400
 
 
-def test_a_refused_upload_lists_every_problem_and_is_not_kept(campaign, organizer):
+def test_a_refused_upload_lists_every_problem(campaign, organizer):
     client = client_of(organizer)
     bad = file("bad.csv", "topic,peer,metric,value", "T1,1,m,high", "T1,,m,1")
     seen = client.get(upload(client, campaign, bad, File("empty.zip", b"PK\x03\x04"))).json()
@@ -57,7 +57,9 @@ def test_a_refused_upload_lists_every_problem_and_is_not_kept(campaign, organize
         "bad.csv, line 2",
         "bad.csv, line 3",
         "empty.zip",
+        "Correct the file, or leave it out",
     ]
+    assert client.delete(f"{API}uploads/{seen['id']}/").status_code == 204
     assert not Chunk.objects.exists()
 
 

@@ -73,9 +73,3 @@ def test_a_missing_path_is_named(tmp_path):
 @given(st.text(min_size=1).filter(lambda text: not {"\0", "\r", "\ufeff"} & set(text)))
 def test_unicode_is_never_taken_for_another_encoding(text):
     assert {File("", text.encode(e)).text for e in ("utf-8", "utf-8-sig", "utf-16")} == {text}
-
-
-def test_windows_text_is_read_and_other_code_pages_are_refused():
-    assert File("", "It’s a café – “so”".encode("cp1252")).text == "It’s a café – “so”"
-    with pytest.raises(InputError, match="Save it as UTF-8"):
-        File("", "Паром затонул у берега, все спасены.".encode("cp1251")).opening()

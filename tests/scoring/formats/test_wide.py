@@ -62,7 +62,8 @@ def test_a_column_for_each_system_gives_summaries_topics_and_documents(file):
     assert got.topics == [Topic("007", "", "What sank?"), Topic("fire", "", "What burnt?")]
     assert [document.text for document in got.documents] == ["A long story.", "Another one."]
     assert got.report.lines()[1:] == [
-        f"Read: a column for each peer's summaries: BART, BART+, Reference ({file.name})",
+        f"Read: ID as topic; Question as narrative; Story as source; BART, BART+ as summary "
+        f"({file.name})",
         f"Passed over: the columns Notes, Split ({file.name})",
     ]
 

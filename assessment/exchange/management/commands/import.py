@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
 from assessment.campaigns.protocol import PRESETS
@@ -11,7 +12,16 @@ from assessment.exchange.archive import reading
 from assessment.exchange.archive.reading import holds_archive
 from assessment.exchange.importing.actions import import_files, preview
 from assessment.exchange.importing.changes import Options, Outcome
-from assessment.exchange.terminal import shown_progress
+from assessment.exchange.terminal import TablePrinter, shown_progress
+from scoring.formats.report import Report
+
+REPEATED = (
+    ("--map", "ROLE=COLUMN", "what a column is, as in topic=id or rating:fluency=q1"),
+    ("--skip", "FILE", "a file, folder or sheet to leave out, where * stands for anything"),
+    ("--value", "WORD=NUMBER", "the value of an answer in words"),
+    ("--scale", "QUESTION=LOW..HIGH", "a question's scale"),
+    ("--lower", "METRIC", "a question or metric on which a lower score is better"),
+)
 
 
 class Command(DatabaseCommand):
@@ -27,23 +37,26 @@ class Command(DatabaseCommand):
         add("--keep-whole", action="store_true", help="cut no summary to the word limit")
         add("--peer", default="", help="who wrote the summaries that name no peer")
         add("--models", action="store_true", help="that peer is a human, who wrote models")
-        add(
-            "--lower",
-            action="append",
-            default=[],
-            metavar="METRIC",
-            help="a question or metric on which a lower score is better; may be repeated",
-        )
+        for flag, shape, meaning in REPEATED:
+            add(
+                flag, action="append", default=[], metavar=shape, help=f"{meaning}; may be repeated"
+            )
+        add("--encoding", default="", help="of the files that are not in Unicode")
         add(
             "--link-accounts",
             action="store_true",
             help="let an archive's people in, by their email",
         )
-        add("--dry-run", action="store_true", help="report what would happen, and change nothing")
+        add(
+            "--dry-run",
+            action="store_true",
+            help="show the first rows and what would happen, and change nothing",
+        )
 
     def handle(self, *_: Any, **given: Any) -> None:
         slug, paths = given["slug"], given["paths"]
-        action: Callable[..., Outcome] = preview if given["dry_run"] else import_files
+        shown = partial(preview, report=Report(on_table=TablePrinter()))
+        action: Callable[..., Outcome] = shown if given["dry_run"] else import_files
         if holds_archive(paths):
             action = reading.preview if given["dry_run"] else reading.import_archive
         options = Options(**{field.name: given[field.name] for field in fields(Options)})

@@ -44,10 +44,11 @@ def test_every_missing_doubled_unknown_and_empty_summary_is_listed():
     ]
 
 
-def test_a_summary_in_another_encoding_is_not_also_called_missing():
-    russian = "Паром сел на мель в густом тумане у острова.".encode("cp1251")
-    run = zipped({"ferry.txt": russian, "fire.txt": "It burnt."})
+def test_a_summary_that_cannot_be_read_is_not_also_called_missing():
+    run = zipped(
+        {"ferry.txt": "The café’s ferry sank: né".encode()[:-1] + b"\n", "fire.txt": "Burnt."}
+    )
     with pytest.raises(InputError) as refusal:
         read_run([run], [Target("ferry"), Target("fire")])
     [problem] = refusal.value.problems
-    assert "Save it as UTF-8" in problem.cause
+    assert "a character is cut off" in problem.cause

@@ -1,0 +1,78 @@
+"""The questions that ratings in files answer: their names, scales and directions."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from math import ceil, floor
+
+from django.utils.text import slugify
+from msgspec.structs import replace
+
+from assessment.campaigns.protocol import STANDARD_QUESTIONS, Question
+from assessment.campaigns.protocol_rules import is_built_in
+from scoring.errors import InputError
+from scoring.formats.campaign_tables import question_name
+
+Ranges = Mapping[str, tuple[float, float]]
+
+_STANDARD = {question.metric: question for question in STANDARD_QUESTIONS}
+_USUAL_TOPS = (5, 7, 10, 100)
+
+
+def new_question(name: str) -> Question:
+    metric = metric_of(name)
+    title = name.removeprefix("rated-").replace("-", " ").capitalize()[:100]
+    return _STANDARD.get(metric) or Question(metric, title)
+
+
+@lru_cache(maxsize=256)
+def metric_of(name: str) -> str:
+    """A question's name in a file, as a metric name that no computed score has."""
+    metric = slugify(name).replace("_", "-")[:50].strip("-")
+    if not name.isascii() or len(name) > 50 or not metric:
+        mark = hashlib.sha256(name.encode()).hexdigest()[:6]
+        metric = f"{metric[:40].strip('-') or 'question'}-{mark}"
+    return f"rated-{metric}" if is_built_in(metric) else metric
+
+
+def found_questions(ranges: Ranges, titles: Mapping[str, str]) -> tuple[Question, ...]:
+    """NIST's first, in their usual order."""
+    ends: dict[str, list[float]] = {}
+    for name, pair in ranges.items():
+        ends.setdefault(metric_of(name), []).extend(pair)
+    names = {metric_of(name): name for name in ranges}
+    order = [*(metric for metric in _STANDARD if metric in ends), *sorted(ends - _STANDARD.keys())]
+    found = (fitted(new_question(names[m]), min(ends[m]), max(ends[m])) for m in order)
+    return tuple(replace(q, title=titles.get(q.metric, q.title)) for q in found)
+
+
+def fitted(question: Question, lowest: float, highest: float, is_rank: bool = False) -> Question:
+    """With the smallest usual scale that holds the ratings. One from 0 has no usual top."""
+    if is_rank or (lowest <= 0 and highest <= 10 and lowest < question.low):
+        low = min(floor(lowest), 1)
+        return scaled(question, low, max(ceil(highest), low + 1, 1))
+    if question.low <= lowest and highest <= question.high:
+        return question
+    high = next((top for top in _USUAL_TOPS if highest <= top), ceil(highest))
+    return scaled(
+        question, min(floor(lowest), 0 if high >= 100 else 1), 1 if highest <= 1 else high
+    )
+
+
+def scaled(question: Question, low: int, high: int) -> Question:
+    if (low, high) == (question.low, question.high):
+        return question
+    ends = (question.labels[0], question.labels[-1]) if question.labels else ()
+    return replace(question, low=low, high=high, labels=ends)
+
+
+def stated_scales(given: Sequence[str]) -> dict[str, tuple[int, int]]:
+    """By metric, from options such as `fluency=1..7`."""
+    scales = {}
+    for each in given:
+        if not (parts := re.fullmatch(r"(.+)=\s*(-?[0-9]{1,7})\.\.(-?[0-9]{1,7})\s*", each)):
+            cause = f"--scale takes QUESTION=LOW..HIGH, such as fluency=1..7, not “{each[:80]}”."
+            raise InputError(cause)
+        scales[metric_of(question_name(parts[1].strip()))] = int(parts[2]), int(parts[3])
+    return scales

@@ -1,0 +1,53 @@
+"""What a preview says of the files beside their columns: the scales, and one summary."""
+
+from collections import defaultdict
+
+from assessment.exchange.importing.changes import Changes
+from assessment.exchange.importing.questions import metric_of
+from assessment.exchange.importing.scores import outside_name
+from scoring.formats.evaluation import Evaluation
+from scoring.formats.mapping.seen import SeenMeasure
+
+MOST_MEASURES = 100
+_SHOWN_SOURCE = 600
+
+
+def measures(changes: Changes, evaluation: Evaluation) -> list[SeenMeasure]:
+    protocol = changes.protocol
+    before = changes.campaign.protocol
+    held = {question.metric for question in before.questions if changes.exists}
+    settled = {*before.lower_is_better, *map(metric_of, evaluation.ranks)}
+    rated, scored = defaultdict(set), defaultdict(list)
+    for rating in evaluation.ratings:
+        rated[metric_of(rating.metric)].add(rating.value)
+    for score in evaluation.scores:
+        scored[score.metric].append(score.value)
+    found = [
+        SeenMeasure(it.metric, min(values), max(values), (it.low, it.high), it.metric not in held)
+        for it in protocol.questions
+        if (values := rated.get(it.metric))
+    ]
+    found += [SeenMeasure(name, min(it), max(it), is_new=False) for name, it in scored.items()]
+    for measure in found:
+        name = measure.name if measure.scale else outside_name(measure.name, protocol)
+        measure.is_lower, measure.is_settled = name in protocol.lower_is_better, name in settled
+    return found[:MOST_MEASURES]
+
+
+def sample(changes: Changes, evaluation: Evaluation) -> dict[str, str] | None:
+    """A system's if there is one."""
+    new = ((key, row) for key, row in changes.summaries.items() if row.text)
+    if not (chosen := min(new, key=lambda pair: pair[1].is_model, default=None)):
+        return None
+    (target, peer), summary = chosen
+    topic = changes.topics[target.topic]
+    ids = next((it.document_ids for it in evaluation.sets if it[:2] == target[:2]), ())
+    source = next((it.text for it in evaluation.documents if it.id in ids[:1]), "")
+    return {
+        "topic": str(target.set_name),
+        "peer": peer,
+        "title": topic.title,
+        "narrative": topic.narrative,
+        "text": summary.text or "",
+        "source": source[:_SHOWN_SOURCE] + "…" * (len(source) > _SHOWN_SOURCE),
+    }

@@ -1,0 +1,232 @@
+"""Reads a table by the roles of its columns: a row for each cell that says something."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from scoring.errors import InputError
+from scoring.formats.cells import cell_text, is_blank, reads_as_number
+from scoring.formats.mapping import headings
+from scoring.formats.mapping.casting import Cast, option
+from scoring.formats.mapping.columns import Column
+from scoring.formats.mapping.roles import IGNORE, split
+from scoring.formats.nested import POSITION
+from scoring.formats.tables import Row, Table
+from scoring.formats.wrappers import plain_answer
+
+MOST_WORDS = 30
+_TOTALS = {"total", "sum", "mean", "average", "avg", "median"}
+_NUMBER_WITH_A_LABEL = re.compile(r"(-?\d{1,3})\s*[-–:=(]\s*[^\W\d].*")
+_WHOLE_FLOAT = re.compile(r"\d+\.0")
+
+
+class _Content(NamedTuple):
+    role: str
+    about: str
+    places: list[int]
+    """Of its columns among the values that are read."""
+    given: dict[str, str]
+    """What its role and name say in place of other columns."""
+    position: int | None
+    """The place of its position in a list of records."""
+    list_name: str
+    is_worded: bool
+
+
+class Mapped(Table):
+    """Each row has the role of one cell, which is its `text` or, for a judgment, its `value`."""
+
+    def __init__(self, cast: Cast, sources: dict[int, str] | None = None, exact_ids: bool = False):
+        """`sources` numbers the documents of tables without ids, alike in all of them."""
+        super().__init__(cast.grid)
+        self.cast, self.sources = cast, {} if sources is None else sources
+        self.numbered = 0
+        """How many rows were taken for topics."""
+        self.words: dict[str, None] = {}
+        """The answers that are words."""
+        self._positions: list[int] = []
+        roles = cast.choices.roles
+        self._fields = {
+            name: self._places(cast.parts.get(name) or columns)
+            for name, role in roles.items()
+            if not role.says and name != IGNORE and (columns := cast.having(name))
+        }
+        said = cast.saying("topic", "summary", "judgment")
+        groups = [cast.parts.get(it.role, [it]) for it in said]
+        self._contents = [
+            self._content(group) for it, group in zip(said, groups, strict=True) if it is group[0]
+        ]
+        roles_given = [it.role for it in said if ":" in it.role and not it.within]
+        if twice := next(
+            (it for it in said if roles_given.count(it.role) > 1 and it.role not in cast.parts),
+            None,
+        ):
+            cause = f"the column {split(twice.role)[1]} is there twice"
+            remedy = f"Leave one out: {option(IGNORE, twice)}"
+            raise InputError(cause, self.name, cast.grid.header_line, remedy)
+        self._source = next((it.places for it in self._contents if it.role == "source"), None)
+        self._required = [it.position for it in cast.having("topic", "peer", "text", "value")]
+        # A tool that takes ids for numbers saves 1 as 1.0.
+        self._floats = [
+            name
+            for name in ("topic", "assessor")
+            for column in cast.having(name)[: not exact_ids]
+            if column.cells and all(map(_WHOLE_FLOAT.fullmatch, column.cells))
+        ]
+
+    def _places(self, columns: list[Column]) -> list[int]:
+        self._positions += [it.position for it in columns if it.position not in self._positions]
+        return [self._positions.index(it.position) for it in columns]
+
+    def _content(self, columns: list[Column]) -> _Content:
+        cast, column = self.cast, columns[0]
+        base, name = split(column.role)
+        role = cast.choices.roles[base]
+        given = {role.names: name} if name else {}
+        if base == "reference":
+            given = {"peer": self._writer_of(column), "kind": "human"}
+        elif base == "summary:" and headings.HUMAN.fullmatch(name.lower()):
+            given["kind"] = "human"
+        elif base in ("value", "value:"):
+            is_judged = base == "value" and cast.having("assessor") and not cast.having("metric")
+            is_rating = cast.having("question") or is_judged
+            base, field = ("rating:", "question") if is_rating else ("score:", "metric")
+            given |= {} if cast.having(field) else {field: cast.grid.label}
+        elif base == "score:" and cast.having("rating:", "rank:"):
+            given["assessor"] = ""
+        if role.says != "topic" and "peer" not in given and not cast.having("peer"):
+            given["peer"] = cast.writer or cast.grid.label
+        own = cast.having("assessor", "peer", "question", "metric")
+        is_own_list = column.within and all(it.within != column.within for it in own)
+        counter = ".".join((*column.within, POSITION))
+        counters = [it for it in cast.columns if it.name == counter and is_own_list]
+        if base != "reference" and (role.says != "judgment" or cast.having("assessor")):
+            counters = []
+        return _Content(
+            base,
+            role.says,
+            self._places(columns),
+            given,
+            next(iter(self._places(counters)), None),
+            ".".join(column.within) if counters else column.name.rpartition(".")[0],
+            role.says == "judgment" and not (column.holds_numbers or column.holds_yes_or_no),
+        )
+
+    def _writer_of(self, column: Column) -> str:
+        is_named = headings.HUMAN.fullmatch(column.heading.lower())
+        is_alone = len(self.cast.having("reference")) == 1
+        return "reference" if is_alone and not is_named else column.heading
+
+    def __iter__(self) -> Iterator[Row]:
+        said: set[int] = set()
+        count, last = 0, None
+        for line, values, fault in self.grid.rows(self._positions, self._required):
+            count, last = count + (line != last), line
+            if fault:
+                yield Row(line, {}, self, fault)
+                continue
+            fields = self._fields_of(values, count)
+            for number, content in enumerate(self._contents):
+                if (value := _joined(values, content.places, "\n\n")) is None:
+                    continue
+                cells = fields | content.given
+                if content.position is not None:
+                    cells = _at_position(cells, content, values[content.position])
+                for row in self._rows(line, cells, content, value):
+                    # A long table repeats its texts for each peer or assessor.
+                    if content.about == "judgment" or _is_new(row, number, content, said):
+                        yield row
+
+    def _fields_of(self, values: list[Any], count: int) -> dict[str, Any]:
+        fields = {}
+        for name, places in self._fields.items():
+            value = _joined(values, places, "-")
+            is_spread = isinstance(value, list) and name in ("peer", "assessor")
+            fields[name] = value if is_spread else cell_text(value)
+        for name in self._floats:
+            if isinstance(fields[name], str) and _WHOLE_FLOAT.fullmatch(fields[name].strip()):
+                fields[name] = fields[name].strip()[:-2]
+        if "topic" in fields:
+            return fields
+        if self._source and self._fields.keys() & {"peer", "assessor"}:
+            source = cell_text(_joined(values, self._source, "")).strip()
+            number = self.sources.setdefault(hash(source), str(len(self.sources) + 1))
+            return fields | {"topic": number if source else ""}
+        self.numbered = count
+        return fields | {"topic": str(count)}
+
+    def _rows(
+        self, line: int, cells: dict[str, Any], content: _Content, value: Any
+    ) -> Iterator[Row]:
+        """Lists beside a list of peers, or of assessors, are read in step with it."""
+        is_listed = isinstance(value, list)
+        for name in _PLACED_BY[content.about]:
+            if isinstance(names := cells.get(name), list):
+                if not is_listed or len(value) != len(names):
+                    yield Row(line, {}, self, f"a list is not as long as the list of {name}s")
+                    return
+                for each, own in zip(names, value, strict=True):
+                    yield from self._rows(line, cells | {name: cell_text(each)}, content, own)
+                return
+        if (
+            is_listed
+            and (content.about == "judgment" or content.role == "reference")
+            and (content.position is None or content.about == "judgment")
+        ):
+            for number, own in enumerate(value, 1):
+                placed = _at_position(cells, content, number)
+                yield from self._rows(line, placed, content, cell_text(own))
+            return
+        text = cell_text(value)
+        if content.about == "judgment":
+            if cells["topic"].strip().lower() not in _TOTALS or content.role != "score:":
+                yield self._judgment(line, cells, content, text)
+        elif text.strip() or content.role == "text":
+            plain = {name: cell for name, cell in cells.items() if isinstance(cell, str)}
+            yield Row(line, plain | {"text": text}, self, role=content.role)
+
+    def _judgment(self, line: int, cells: dict[str, str], content: _Content, text: str) -> Row:
+        row = Row(line, cells | {"value": text}, self, role=content.role)
+        if text.isdecimal() or reads_as_number(text := plain_answer(text.strip())):
+            row.cells["value"] = text
+            return row
+        word, given = text.casefold(), self.cast.choices.values
+        # Among words, "none" may be an answer as well as the lack of one.
+        is_word = not is_blank(text) or (word == "none" and content.is_worded)
+        if is_word and len(self.words) < MOST_WORDS and len(word) <= 100:
+            self.words[word] = None
+        if word in given:
+            row.cells["value"] = given[word]
+        elif labelled := _NUMBER_WITH_A_LABEL.fullmatch(text):
+            row.cells["value"] = labelled[1]
+            self.words.pop(word, None)
+        elif word == "none" and is_word:
+            row.cells["value"] = f"“{text}”"
+        return row
+
+
+_PLACED_BY = {"topic": (), "summary": ("peer",), "judgment": ("peer", "assessor")}
+
+
+def _joined(values: list[Any], places: list[int], glue: str) -> Any:
+    if len(places) == 1:
+        return values[places[0]]
+    parts = [cell_text(values[place]).strip() for place in places]
+    return glue.join(filter(None, parts)) if any(values[it] is not None for it in places) else None
+
+
+def _at_position(cells: Mapping[str, Any], content: _Content, number: int) -> dict[str, Any]:
+    """In a list of references the position is the writer, and in one of ratings the assessor."""
+    if content.role == "reference":
+        return {**cells, "peer": f"{cells['peer']}-{number}"}
+    named = (cells.get("assessor"), content.list_name, str(number))
+    return {**cells, "assessor": "-".join(filter(None, named))}
+
+
+def _is_new(row: Row, number: int, content: _Content, said: set[int]) -> bool:
+    by_peer = content.about == "summary" or content.role == "reference"
+    names = ("topic", "set", "words", "id", "text", *("peer", "kind") * by_peer)
+    mark = hash((number, *map(row.cells.get, names)))
+    is_new = mark not in said or bool(row.fault)
+    said.add(mark)
+    return is_new

@@ -1,0 +1,60 @@
+"""The roles that a column can play."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+IGNORE = "ignore"
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    """With a colon at its end if a name must follow, as in `summary:bart`."""
+    meaning: str
+    says: Literal["", "topic", "summary", "judgment"] = ""
+    """What each cell says something about. A role with none only helps to place a row."""
+    names: str = ""
+    """The role that the name after the colon stands in for."""
+
+
+ROLES = (
+    Role("topic", "Topic's id"),
+    Role("peer", "System or writer"),
+    Role("text", "Summary", "summary"),
+    Role("summary:", "Summaries by", "summary", "peer"),
+    Role("reference", "Reference summary", "topic"),
+    Role("source", "Source document", "topic"),
+    Role("assessor", "Assessor"),
+    Role("score:", "Machine's score on", "judgment", "metric"),
+    Role("metric", "Metric's name"),
+    Role("value", "Value of the row's metric or question", "judgment"),
+    Role("value:", "Values for", "judgment", "peer"),
+    Role("title", "Topic's title", "topic"),
+    Role("narrative", "Topic's statement", "topic"),
+    Role("set", "Document set"),
+    Role("words", "Word limit"),
+    Role("kind", "Kind: system, baseline or human"),
+    Role("model", "Model graded against"),
+    Role("id", "Document's id"),
+    Role("headline", "Document's headline"),
+    Role("date", "Document's date"),
+    Role("topic:", "Topic's attribute", "topic", "attribute"),
+    Role("peer:", "System's attribute", "summary", "attribute"),
+    Role(IGNORE, "Leave out"),
+)
+RATING_ROLES = (
+    Role("rating:", "Person's rating of", "judgment", "question"),
+    Role("rank:", "Person's rank for", "judgment", "question"),
+    Role("question", "Question's name"),
+)
+
+
+def split(role: str) -> tuple[str, str]:
+    """`summary:bart` is the role `summary:` with the name `bart`."""
+    base, colon, name = role.partition(":")
+    return base.strip().lower() + colon, name.strip()
+
+
+def by_name(*groups: Iterable[Role]) -> dict[str, Role]:
+    return {role.name: role for group in groups for role in group}

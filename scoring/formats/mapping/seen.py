@@ -1,0 +1,68 @@
+"""How a table was understood, as a preview shows it."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+from scoring.formats.cells import cell_text
+from scoring.formats.mapping.casting import Cast
+from scoring.formats.mapping.roles import IGNORE
+
+SHOWN_ROWS, SHOWN_CHARACTERS = 3, 160
+
+
+@dataclass
+class SeenColumn:
+    name: str
+    role: str
+    """As `--map` writes it, or `?` where it must be said."""
+    cells: list[str]
+    is_stated: bool
+
+
+@dataclass
+class SeenTable:
+    name: str
+    columns: list[SeenColumn]
+    joined: list[str] = field(default_factory=list)
+    """The names of joined columns, in the order in which they are joined."""
+    words: list[str] = field(default_factory=list)
+    """The answers that are words."""
+
+    @property
+    def roles(self) -> tuple[tuple[str, str], ...]:
+        return tuple((column.name, column.role) for column in self.columns)
+
+
+@dataclass
+class SeenMeasure:
+    """A question, or a metric from outside, that the files have values for."""
+
+    name: str
+    lowest: float
+    highest: float
+    scale: tuple[int, int] | None = None
+    """None for a metric."""
+    is_new: bool = True
+    is_lower: bool = False
+    """Whether lower is better."""
+    is_settled: bool = False
+    """Whether that holds whatever the import says, as it does for ranks."""
+
+
+def seen(cast: Cast) -> SeenTable:
+    columns = [
+        SeenColumn(
+            column.name,
+            column.role or IGNORE,
+            [_short(it) for it in islice((c for c in column.sample if c is not None), SHOWN_ROWS)],
+            column.is_stated,
+        )
+        for column in cast.columns
+    ]
+    joined = [column.name for parts in cast.parts.values() for column in parts]
+    return SeenTable(cast.grid.name, columns, joined)
+
+
+def _short(value: object) -> str:
+    text = " ".join(cell_text(value)[: 2 * SHOWN_CHARACTERS].replace("\0", " ").split())
+    return text if len(text) <= SHOWN_CHARACTERS else f"{text[:SHOWN_CHARACTERS]}…"

@@ -1,0 +1,71 @@
+"""Records as other tools wrap them: Label Studio's tasks, and a whole table in one object."""
+
+import re
+from itertools import chain, islice
+from typing import Any
+
+from scoring.formats.files import File, Limits
+from scoring.formats.records import Record, Records, records
+
+_LABEL_STUDIO_ANSWER = re.compile(r'\[\{"(?:rating|number)": ?([-\d.]{1,20})\}\]')
+
+
+def plain_records(file: File, limits: Limits) -> Records:
+    found = records(file, limits)
+    first = list(islice(found, 2))
+    if len(first) == 1 and not first[0][2] and file.base_name.lower().endswith(".json"):
+        first = [(n, record, "") for n, record in enumerate(_unwrapped(first[0][1]), 1)]
+    for line, record, fault in chain(first, found):
+        yield line, _task(record) if _is_task(record) else record, fault
+
+
+def _unwrapped(whole: Record) -> list[Record]:
+    values = list(whole.values())
+    if len(values) == 1 and _holds_records(values[0]):
+        return list(values[0])
+    if values and all(isinstance(it, list) and len(it) == len(values[0]) > 1 for it in values):
+        return [dict(zip(whole, row, strict=True)) for row in zip(*values, strict=True)]
+    if not _holds_records(values):
+        return [whole]
+    if values[0] and all(key.isdecimal() for key in values[0]):  # As pandas saves a frame.
+        return [{name: it.get(row) for name, it in whole.items()} for row in values[0]]
+    return [{"id": key} | record for key, record in whole.items()]
+
+
+def _holds_records(value: Any) -> bool:
+    return bool(value) and isinstance(value, list) and all(isinstance(it, dict) for it in value)
+
+
+def _is_task(record: Record) -> bool:
+    return isinstance(record.get("data"), dict) and isinstance(record.get("annotations"), list)
+
+
+def _task(task: Record) -> Record:
+    """Its data with people's submitted answers. Predictions, drafts and skips are left behind."""
+    done = [
+        {"assessor": who.get("email") or who.get("id") if isinstance(who, dict) else who}
+        | _answers(each.get("result"))
+        for each in task["annotations"]
+        if isinstance(each, dict) and not each.get("was_cancelled")
+        for who in [each.get("completed_by")]
+    ]
+    return {**task["data"], "annotations": done}
+
+
+def _answers(results: Any) -> Record:
+    answers: Record = {}
+    for result in results if isinstance(results, list) else ():
+        match result:
+            case {"value": {"start": _}}:
+                pass  # It is about a span, not the summary.
+            case {"from_name": str(name), "value": {"rating": answer} | {"number": answer}}:
+                answers[name] = answer
+            case {"from_name": str(name), "value": {"choices": list(chosen)}}:
+                answers[name] = ", ".join(map(str, chosen))
+    return answers
+
+
+def plain_answer(cell: str) -> str:
+    """Label Studio's CSV has a rating of 4 as `[{"rating": 4}]`."""
+    wrapped = _LABEL_STUDIO_ANSWER.fullmatch(cell)
+    return wrapped[1] if wrapped else cell
