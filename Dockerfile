@@ -10,7 +10,7 @@ WORKDIR /source
 COPY requirements.txt ./
 RUN pip install -r requirements.txt
 COPY . ./
-RUN pip install -c requirements.txt ".[nlp]" && python -m spacy download en_core_web_sm
+RUN pip install -c requirements.txt ".[nlp,parquet]" && python -m spacy download en_core_web_sm
 
 RUN useradd --uid 1000 --create-home mastaba && install -d -o mastaba -m 700 /data
 USER mastaba

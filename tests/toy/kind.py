@@ -11,6 +11,9 @@ from assessment.campaigns.models import Campaign, Case, Summary
 from assessment.campaigns.protocol import Protocol, Setting
 from assessment.exchange.exporting.base import Export
 from assessment.exchange.exporting.streams import csv_chunks
+from assessment.exchange.importing.base import Importer
+from assessment.exchange.importing.changes import Changes
+from assessment.exchange.importing.work import Work
 from assessment.judging.assignments import shown_by
 from assessment.judging.counted import Judgment, counted
 from assessment.judging.models import Assignment, Entries, Version
@@ -27,6 +30,8 @@ from assessment.judging.task import (
 )
 from assessment.results.scorers.judged import Judged, JudgmentScorer
 from scoring.errors import InputError
+from scoring.formats.evaluation import Evaluation
+from scoring.formats.mapping.roles import Role
 
 
 class Pick(Task):
@@ -125,7 +130,17 @@ def _table(campaign: Campaign) -> Iterator[bytes]:
     return csv_chunks(("shown", "document", "picked"), rows)
 
 
+class Favourites(Importer):
+    name = "pick"
+    roles = (Role("favourite", "Marks a favourite", "summary"),)
+
+    def compare(self, changes: Changes, evaluation: Evaluation, work: Work) -> None:
+        for cell in evaluation.cells:
+            changes.note("Has as favourites", f"{cell.peer} by {cell.row['assessor']}")
+
+
 PROVIDES = [
+    Favourites(),
     Pick(),
     Picks(),
     Setting.switch("picking", "Pick the best", "Three summaries are compared on each document."),

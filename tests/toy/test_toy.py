@@ -210,3 +210,9 @@ def test_work_of_an_unknown_purpose_counts_in_no_score_agreement_need_or_progres
     newcomer = Caller(cast.member(judged.campaign, "Newcomer", "assessor"))
     assert newcomer.post("next/") is None
     assert boss.post("plan/")["added"] == {"pick": 2}
+
+
+def test_it_brings_its_own_role_for_a_column(campaign):
+    table = pieces.file("a.csv", "topic,set,peer,rater,best", "T1,A,1,ann,x", "T1,A,2,ann,")
+    outcome = preview(campaign.slug, [table], Options(map=["favourite=best"]))
+    assert outcome.notes == ["Has as favourites: 1 by ann."]

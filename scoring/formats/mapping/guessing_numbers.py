@@ -107,7 +107,7 @@ def _take_answers(cast: Cast, assessor: Column) -> None:
         else:
             column.role = f"{'rank' if _is_rank(name) else 'rating'}:{name}"
     labels = [it for it in cast.free if it.cells and not it.holds_prose]
-    if not numbers and not cast.having("text"):
+    if not numbers and not cast.saying("summary"):
         likeliest = next(iter(labels), None)
         remedy = f"Say which: {option('rating:NAME', likeliest)}"
         cast.ask(f"which column holds the answers of {assessor.name}?", remedy)
