@@ -22,6 +22,10 @@ class Position(NamedTuple):
     def read(cls, text: str) -> Self:
         return cls(*map(int, (text[:10], text[10:13], text[13:19], text[19:21], text[21:30])))
 
+    def visit(self) -> tuple[Self, Self]:
+        """Where the tasks that come together with it begin, and where the next ones do."""
+        return self._replace(lot=0), self._replace(kind=self.kind + 1, lot=0)
+
     def __str__(self) -> str:
         return "{:010}{:03}{:06}{:02}{:09}".format(*self)
 

@@ -21,7 +21,7 @@ from assessment.judging.assignments import shown_by, store, withdraw_for_good
 from assessment.judging.models import STARTED, Assignment, Plan, Status
 from assessment.planning import selection, staff
 from assessment.planning.needs import needs, tasks_on
-from assessment.planning.repeats import missing_repeats
+from assessment.planning.repeats import place_repeats
 from assessment.planning.staffing import Staffing
 from scoring.errors import InputError
 
@@ -88,7 +88,7 @@ def plan(
     added = _store(campaign, staffing.assignments())
     added += _extend(staffing.extended)
     if added or not only_new:
-        added += _store(campaign, missing_repeats(campaign, topics, staffing.people))
+        added += _store(campaign, place_repeats(campaign, topics, staffing.people))
     _store_unfilled(
         campaign,
         set() if only_new else set(topics.values_list("code", flat=True)),

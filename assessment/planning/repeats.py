@@ -1,22 +1,42 @@
-"""Hidden repeats: some items come to their assessor again, a good way after the first time."""
+"""Hidden repeats: some items come to their assessor again, a good way after the first time.
 
+A repeat always comes among the summaries of its own case. A case with too few of them for that
+comes in two visits, whether it gets a repeat or not, and its repeats come in the second.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
+from math import ceil
+from operator import attrgetter
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from assessment.campaigns.locks import lock_topics
 from assessment.campaigns.models import Campaign, Topic
-from assessment.judging.assignments import Position, another_of
+from assessment.config import rows
+from assessment.judging.assignments import LOTS, Position, another_of
 from assessment.judging.models import STARTED, Assignment, Purpose, live_assignments
 from assessment.judging.task import shared_kinds
 from assessment.planning.needs import lot
 
 GAP = 10
 """The least number of items between the two, where the assessor has that many."""
+AFTER_ALL_SETS = 999
+"""Second visits come after some later topic, as if they were further sets of it."""
+
+Line = list[Assignment]
+"""One person's regular work of one kind, in its order."""
+Visits = dict[int | None, Position]
+"""For each case, a place in its last visit."""
+_position = attrgetter("position")
 
 
-def missing_repeats(
+def place_repeats(
     campaign: Campaign, topics: QuerySet[Topic], people: list[int]
 ) -> Iterator[Assignment]:
+    """Make room for those that are missing, and give them unsaved."""
     share = campaign.protocol.repeats
     judging = live_assignments().filter(topic__in=topics, kind__in=shared_kinds())
     lines = set(judging.values_list("assessor", "kind").distinct()) if share else set()
@@ -26,22 +46,59 @@ def missing_repeats(
             # An item on loan that is not begun may yet go back to the queue.
             originals = work.filter(STARTED | Q(taken_at=None), purpose=Purpose.REGULAR)
             repeated = set(work.filter(purpose=Purpose.REPEAT).values_list("item", flat=True))
-            line = list(originals.order_by("position").defer("finished", "draft"))
-            wanted = max(round(share * len(line)) - len(repeated), 0)
-            for first, after in _places(line, repeated)[:wanted]:
-                original, place = line[first], Position.read(line[after].position)
-                position = str(place._replace(lot=place.lot + 1 + first))
+            line = list(originals.order_by("position").defer("finished"))
+            if (wanted := round(share * len(line)) - len(repeated)) <= 0:
+                continue
+            visits = _split_short_cases(line, share)
+            places = [
+                _place(line, first, visits)
+                for first, one in enumerate(line)
+                if one.item not in repeated
+            ]
+            for _, first, position in sorted(places)[:wanted]:
+                original = line[first]
                 same = {"slot": original.slot, "assessor_id": person, "unasked": original.unasked}
                 yield another_of(original, purpose=Purpose.REPEAT, position=position, **same)
 
 
-def _places(line: list[Assignment], repeated: set[str]) -> list[tuple[int, int]]:
-    """(The original, the item that its repeat follows), the least noticeable first."""
-    places = []
-    for first, original in enumerate(line):
-        if original.item not in repeated:
-            drawn = lot("repeat", original.item)
-            after = min(first + GAP + drawn[-1] % GAP, len(line) - 1)
-            out_of_place = line[after].case_id != original.case_id
-            places.append((max(GAP - (after - first), 0), out_of_place, drawn, first, after))
-    return [(first, after) for *_, first, after in sorted(places)]
+def _split_short_cases(line: Line, share: float) -> Visits:
+    """Put off the later half of each, unless it is begun or was put off before."""
+    cases: defaultdict[int | None, Line] = defaultdict(list)
+    for one in line:
+        cases[one.case_id].append(one)
+    visits = {case: Position.read(items[-1].position) for case, items in cases.items()}
+    later = {
+        case: items[ceil(len(items) / 2) :]
+        for case, items in cases.items()
+        if len(cases) > 1
+        and len(items) * (1 - share) <= GAP
+        and visits[case].set != AFTER_ALL_SETS
+        and not items[-1].started
+    }
+    moved = {one.pk: one for items in later.values() for one in items if not one.started}
+    staying = [one for one in line if one.pk not in moved]
+    for case in later:
+        end = bisect_left(staying, str(visits[case]), key=_position)
+        host = Position.read(staying[min(end + GAP, len(staying) - 1)].position).topic
+        visits[case] = visits[case]._replace(
+            topic=host, set=AFTER_ALL_SETS, words=(case or 0) % 10**6
+        )
+    for one in moved.values():
+        one.position = str(visits[one.case_id]._replace(lot=Position.read(one.position).lot))
+    for group in rows.in_groups(moved.values()):
+        with transaction.atomic():
+            lock_topics(*{one.topic_id for one in group})
+            rows.update(group, ["position"])
+    line.sort(key=_position)
+    return visits
+
+
+def _place(line: Line, first: int, visits: Visits) -> tuple[tuple[int, bool, bytes], int, str]:
+    """How noticeable a repeat of `line[first]` would be, `first`, and its position."""
+    drawn = lot("repeat", line[first].item)
+    start, beyond = visits[line[first].case_id].visit()
+    last = bisect_left(line, str(beyond), key=_position) - 1
+    after = min(first + GAP, last)
+    lowest = max(start, Position.read(line[after].position)).lot + 1
+    position = start._replace(lot=lowest + int.from_bytes(drawn) % max(LOTS - lowest, 1))
+    return (first + GAP - after, line[last].started, drawn), first, str(position)

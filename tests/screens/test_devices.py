@@ -66,6 +66,17 @@ def test_a_pyramid_is_built_and_reviewed_by_finger(visit, case, assessor, second
     assert_fits(page)
 
 
+def test_an_scu_moves_within_its_weight_by_finger(visit, case, assessor):
+    page = open_item(visit, assign("pyramid", case, assessor), **TABLET)
+    for words in ("harbour bridge", "closed on Monday"):
+        slide(page, words, "Model 1")
+        tap(page, "New SCU")
+    tap(page, "Move up")
+    expect(page.get_by_role("option")).to_contain_text(["closed on Monday", "harbour bridge"])
+    tap(page, "Move down")
+    expect(page.get_by_role("option")).to_contain_text(["harbour bridge", "closed on Monday"])
+
+
 def test_a_finger_selects_sideways_taps_a_sentence_and_scrolls_downwards(visit, matching):
     match = matching(" ".join(FACTS.values()) + " It rained." * 150)
     page = open_item(visit, match, **TABLET)

@@ -86,10 +86,20 @@ def test_a_rejected_suggestion_keeps_its_sentence_in_hand_and_stays_rejected(vis
     press(page, "q", "1")
     [(key, entry)] = saved(page, match).items()
     assert key != "match:1" and entry["contributors"][0]["parts"][0]["end"] <= len(FACTS[1])
-    page.reload()
+    elsewhere = open_item(visit, match)
+    offers = elsewhere.get_by_role("group", name="Suggested matches").locator(".offer")
     expect(offers).to_contain_text([FACTS[2]])
-    press(page, "k")
+    press(elsewhere, "k")
     expect(offers).to_have_class("offer rejected")
+
+    elsewhere.route("**/rejections/", lambda route: route.abort())
+    press(elsewhere, "q")
+    expect(elsewhere.locator("#save-state")).to_contain_text("Offline")
+    elsewhere.reload()
+    expect(offers).to_contain_text([FACTS[1]])
+    expect(offers).not_to_have_class("offer rejected")
+    elsewhere.unroute("**/rejections/")
+    assert saved(elsewhere, match) and not match.rejections.exists()
 
 
 def test_a_double_click_answers_finishes_and_accepts_once(visit, case, assessor, ratings, matching):

@@ -86,6 +86,9 @@ def test_nothing_of_the_topic_shows_before_the_blind_answers_are_in(visit, case,
     assert "T1" not in shown() and "Follow the" not in shown()
 
     edit(assign("segment", case, assessor, "A"), finish=True)
+    waiting = assign("grade", case, assessor, "2", "B")
+    page = open_item(visit, waiting)
+    assert waiting.status == "waiting" and "T1" not in shown() and "Follow the" not in shown()
     page = open_item(visit, assign("grade", case, assessor, "3", "A"))
     press(page, "ArrowDown", "ArrowDown", "4", *["ArrowDown"] * 3)
     assert not [it for it in ("T1", "Follow the", FACTS[4]) if it in shown()]

@@ -1,6 +1,7 @@
 """What a page says is true and in view, and what cannot be undone asks first."""
 
 import json
+from itertools import islice
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,16 +10,18 @@ from playwright.sync_api import expect
 
 from assessment.campaigns import jobs
 from assessment.campaigns.contents import complete_topic
-from assessment.campaigns.models import Role
+from assessment.campaigns.models import Role, Summary
 from assessment.exchange.importing.actions import import_files
 from assessment.judging import queue
 from assessment.judging.models import Purpose
+from assessment.judging.workspace.api import _place
 from assessment.planning import moving, selection, tracking
 from assessment.planning.planner import plan, set_options
 from assessment.results.models import Release
 from assessment.results.releases.actions import make_release
 from scoring.formats.files import File
 from tests.assessment.judging.workspace.acting import open_item, press, shows, stored
+from tests.assessment.planning.test_planning import add_run
 from tests.browser import assert_accessible
 from tests.cast import (
     MODELS,
@@ -86,27 +89,51 @@ def test_restoring_asks_first_and_only_restores_over_what_was_seen(organizer, ra
     assert stored(rating) == {}
 
 
-def test_the_review_list_names_no_topic_for_an_item_that_is_still_blind(assessor, ratings):
+def test_my_work_names_no_topic_that_has_blind_questions_open(case, assessor, ratings):
+    def home():
+        return page_of(assessor, "/c/bridge/work/").find(".//main")
+
+    assert "T1" not in words(home()) + str(home().xpath("//@aria-label | //@title | //@href"))
+    assert "Your 1st topic" in words(home())
+    edit(ratings[0], RATED, finish=True)
+    edit(ratings[0], {"answer:readability": None})
+    assert "not finished a revision" in words(home()) and "T1" not in words(home())
     edit(ratings[0], {"answer:readability": 3})
     assert [item(rating)["blind"] for rating in ratings] == [False, True, True]
-    rows = page_of(assessor, "/c/bridge/work/").xpath("//table[@class='review-list']/tbody/tr")
+    rows = home().xpath("//table[@class='review-list']/tbody/tr")
     assert ["T1" in words(row) for row in rows] == [True, False, False]
+    assert words(home()).count("T1") == 2
+    for rating in ratings[1:]:
+        edit(rating, {"answer:readability": 3})
+    assert "Your 1st topic" not in words(home()) and words(home()).count("T1") == 5
 
 
-def test_a_hidden_repeat_is_numbered_like_the_items_around_it(db):
-    campaign = make_campaign(preset="ratings", topics=4)
+@pytest.mark.parametrize(("size", "topics"), [(1, 24), (2, 24), (3, 16), (7, 8), (12, 4), (30, 2)])
+def test_a_hidden_repeat_comes_like_any_other_item_of_its_set(db, size, topics):
+    campaign = make_campaign(preset="ratings", topics=topics)
+    Summary.objects.all().delete()
+    for number in range(size):
+        add_run(campaign, f"run {number}")
     only = member(campaign, "Only assessor", Role.ASSESSOR)
     set_options(campaign, repeats=0.25)
     plan(campaign)
     line = list(queue.work_of(campaign, only))
-    assert any(
-        one.purpose == Purpose.REPEAT and one.topic != before.topic
-        for before, one in zip(line, line[1:])  # noqa: B905, RUF007
-    )
-    places = [item(one)["place"] for one in line]
-    counts = [count for number, count in places if number == 1]
-    assert len(counts) == 4
-    assert places == [[number + 1, count] for count in counts for number in range(count)]
+    items = [one.item for one in line]
+    repeats = [at for at, one in enumerate(line) if one.purpose == Purpose.REPEAT]
+    assert len(repeats) == size * topics // 4
+    assert all(at - items.index(items[at]) > 10 for at in repeats)
+
+    visits, places = [], iter(_place(one) for one in line)
+    for number, count in places:
+        rest = list(islice(places, count - 1))
+        assert [[number, count], *rest] == [[n + 1, count] for n in range(count)]
+        at = sum(map(len, visits))
+        visits.append(line[at : at + count])
+    assert all(len({one.case_id for one in visit}) == 1 for visit in visits)
+    if size > 1:
+        assert all(Purpose.REGULAR in {one.purpose for one in visit} for visit in visits)
+        assert len(visits) == topics * (2 if size <= 12 else 1)
+    assert plan(campaign).added == {} and list(queue.work_of(campaign, only)) == line
 
 
 def test_a_writer_who_can_see_the_other_models_cannot_edit_their_own(case, assessor):

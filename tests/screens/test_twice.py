@@ -1,15 +1,20 @@
 """Every form is sent twice, and every button double-clicked."""
 
+from copy import deepcopy
 from urllib.parse import urljoin
 
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.urls import reverse
 from lxml import html
 from playwright.sync_api import expect
 
+from assessment.accounts import owner, recovery
 from assessment.accounts.models import Person, SentForm
-from assessment.campaigns import jobs
+from assessment.campaigns import invitations, jobs
+from assessment.campaigns.access import access_to
 from assessment.campaigns.models import Case, Job, Phase, Summary
 from assessment.material.removal import archive
 from assessment.results.refresh import score_case
@@ -33,7 +38,6 @@ TYPED = {
     "text": "New words.",
     "note": "New",
 }
-# These work by a link that is spent once, or change nothing; tests/assessment sends them again.
 FOR_STRANGERS = {"sign-in", "forgotten", "welcome", "reset", "invitation"}
 SCREENS = ("develop", "write", "pyramid", "review", "match", "segment", "grade", "rate")
 # Clicks are counted but go no further, so that every control stays where it is.
@@ -165,6 +169,36 @@ def test_every_form_redirects_and_is_harmless_when_sent_again(db, without_parser
         row.name for row in TABLE if "POST" in row.rules and not row.route.startswith("api/")
     }
     assert posting - taken == FOR_STRANGERS
+
+
+@pytest.mark.parametrize("answer_arrived", [True, False])
+@pytest.mark.parametrize("name", sorted(FOR_STRANGERS))
+def test_a_form_for_strangers_acts_once(
+    campaign, organizer, settings, mailoutbox, name, answer_arrived
+):
+    settings.SENDS_MAIL = True
+    inviting = access_to(campaign, organizer), "", "assessor", [invitations.Invitee()]
+    address = {
+        "welcome": reverse("welcome", args=[owner.new_owner_secret()]),
+        "reset": recovery.new_reset_link("", organizer),
+        "invitation": invitations.invite(*inviting)[0].link,
+    }.get(name) or reverse(name)
+    browser = Client(enforce_csrf_checks=True)
+    [(action, fields)] = submissions(html.fromstring(browser.get(address).text), address)
+    email = organizer.email if name in ("sign-in", "forgotten") else "new@example.org"
+    typed = {"name": "New", "email": email, "username": email, "password": PASSWORD}
+    fields |= {field: typed[field] for field in fields.keys() & typed}
+    cookies = deepcopy(browser.cookies)
+    assert browser.post(action, fields).status_code == 302
+    # Signing in once more is no act.
+    Person.objects.update(last_login=None)
+    after = everything_stored(), len(mailoutbox)
+    if not answer_arrived:
+        browser.cookies = cookies
+    second = browser.post(action, fields, follow=True)
+    Person.objects.update(last_login=None)
+    assert (everything_stored(), len(mailoutbox)) == after
+    assert second.redirect_chain or html.fromstring(second.text).xpath("//main//a[@href='/']")
 
 
 def _is_at(row, world, address):

@@ -57,7 +57,10 @@ def _renumber_assignment(row: Assignment, new: NewIds) -> None:
     # A written model is an assignment's result, and so no part of its item.
     shown = (new[Summary][int(old)] if old else None for old in ids)
     row.item = item_of(row.kind, new[Case if row.case_id else Topic][int(subject)], *shown)
-    row.position = str(Position.read(row.position)._replace(topic=row.topic_id)) + row.position[30:]
+    # A second visit to a case is placed by another topic than its own.
+    place = Position.read(row.position)
+    topic = new[Topic].get(place.topic, row.topic_id)
+    row.position = str(place._replace(topic=topic)) + row.position[30:]
 
 
 def _renumber_plan(row: Plan, new: NewIds) -> None:

@@ -10,7 +10,7 @@ from assessment.judging.models.assignment import (
 )
 from assessment.judging.models.history import Change, LateWork
 from assessment.judging.models.plans import Plan, QualityReport
-from assessment.judging.models.suggestions import SuggestionTally
+from assessment.judging.models.suggestions import Rejection, SuggestionTally
 from assessment.judging.models.version import Entries, Version
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "Plan",
     "Purpose",
     "QualityReport",
+    "Rejection",
     "Rival",
     "Status",
     "SuggestionTally",

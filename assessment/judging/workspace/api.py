@@ -124,9 +124,7 @@ def item(assignment: Assignment, request: HttpRequest) -> dict[str, Any]:
 
 
 def _place(assignment: Assignment) -> list[int]:
-    """By its place in the line and not by its case, which would set a hidden repeat apart."""
-    place = Position.read(assignment.position)
-    ends = str(place._replace(lot=0)), str(place._replace(kind=place.kind + 1, lot=0))
+    ends = map(str, Position.read(assignment.position).visit())
     alike = _positions(assignment.campaign_id, assignment.assessor_id, *ends)
     return [sum(position <= assignment.position for position in alike), len(alike)]
 

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
@@ -58,6 +59,12 @@ def home(request: HttpRequest, access: Access) -> HttpResponse:
     shown = work.select_related(*queue.SHOWN)
     remarks = [it for name, task in TASKS.items() for it in task.remarks(shown.filter(kind=name))]
     topics = Paginator(worklist.by_topic(work), TOPICS_A_PAGE).get_page(request.GET.get("topics"))
+    blind = worklist.blind_topics(campaign, work.filter(topic__in=[it["topic"] for it in topics]))
+    for row in topics:
+        row["name"] = (
+            f"Your {ordinal(row['number'])} topic" if row["topic"] in blind else row["code"]
+        )
+    revising = shown.filter(status=Status.DONE, draft__isnull=False).select_related("campaign")
     return render(
         request,
         "workspace/home.html",
@@ -66,9 +73,10 @@ def home(request: HttpRequest, access: Access) -> HttpResponse:
             "counts": {s: sum(row[s] for row in kinds) for s in ("total", *Status.values)},
             "offered": queue.on_offer(campaign, access.person).exists(),
             "on_loan": queue.loans(campaign).exists(),
-            "revising": shown.filter(status=Status.DONE, draft__isnull=False)[:5],
+            "revising": [(it, _heading(it)) for it in revising[:5]],
             "remarks": [(it, worklist.heading(it.assignment)) for it in remarks],
             "topics": topics,
+            "unnamed": bool(blind),
             "chosen": chosen,
             "page": page,
             "rows": _review_rows(campaign, list(page), remarks),
@@ -96,6 +104,10 @@ def _go_on(request: HttpRequest, access: Access) -> HttpResponse:
     return redirect("assignment", assignment.token)
 
 
+def _heading(assignment: Assignment) -> str:
+    return "" if worklist.is_blind(assignment) else worklist.heading(assignment)
+
+
 def _review_rows(campaign: Campaign, ids: list[int], remarks: list[Remark]) -> list[dict[str, Any]]:
     found = Assignment.objects.filter(pk__in=ids).select_related(*queue.SHOWN)
     measures = {kind: task.measures(campaign.protocol) for kind, task in TASKS.items()}
@@ -103,12 +115,12 @@ def _review_rows(campaign: Campaign, ids: list[int], remarks: list[Remark]) -> l
     rows = []
     for each in worklist.latest_first(found):
         each.campaign, version = campaign, each.draft or each.finished or Version()
-        values, blind = named(version.entries, "answer"), TASKS[each.kind].is_blind(each, version)
+        values = named(version.entries, "answer")
         rows.append(
             {
                 "token": each.token,
                 "title": TASKS[each.kind].title,
-                "heading": "" if blind else worklist.heading(each),
+                "heading": _heading(each),
                 "remark": states.get(each.pk),
                 "status": each.status,
                 "revising": each.state != each.status,

@@ -3,13 +3,14 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, F, Min, Q, QuerySet
+from django.db.models import Count, F, Min, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign
 from assessment.judging import queue
-from assessment.judging.models import Assignment, Assignments, Status
+from assessment.judging.models import Assignment, Assignments, Status, Version
 from assessment.judging.task import TASKS
 
 STEPS_BACK = 50
@@ -28,6 +29,18 @@ def heading(assignment: Assignment) -> str:
     return ", ".join(words)
 
 
+def is_blind(assignment: Assignment) -> bool:
+    version = assignment.draft or assignment.finished or Version()
+    return TASKS[assignment.kind].is_blind(assignment, version)
+
+
+def blind_topics(campaign: Campaign, work: Assignments) -> set[int]:
+    """Those on which an answer is still to be given without knowing the topic."""
+    owed = work.exclude(status=Status.DONE, draft__isnull=True).order_by()
+    states = owed.values("topic_id", "kind", "unasked", "draft", "finished").distinct()
+    return {row["topic_id"] for row in states if is_blind(Assignment(campaign=campaign, **row))}
+
+
 def resume(campaign: Campaign, person: Person) -> Assignment | None:
     """Where the person stopped: what they last changed if it is unfinished, else what follows."""
     changed = queue.work_of(campaign, person).filter(changed_at__isnull=False)
@@ -43,10 +56,11 @@ def by_kind(work: Assignments) -> list[dict[str, Any]]:
 
 
 def by_topic(work: Assignments) -> QuerySet[Any, Any]:
-    """Topics with open work come first. Titles are left out: some questions are asked blind."""
+    """Topics with open work come first. `number` stands for the id of a blind one."""
     return (
         work.values("topic", code=F("topic__code"))
         .annotate(**_COUNTS, first_open=Min("position", filter=Q(status=Status.OPEN)))
+        .annotate(number=Window(RowNumber(), order_by="topic"))
         .order_by(F("first_open").asc(nulls_last=True), "topic")
     )
 

@@ -61,7 +61,7 @@ export function introduce({ item }) {
   for (const name of ["skip", "finish", "previous"]) tool(name).hidden = !item.own;
   tool("documents").textContent = item.follows ? "Earlier sets, documents" : "Documents";
   find("#save-state").hidden = !item.own;
-  blind(false);
+  blind(item.blind);
   say("");
 }
 

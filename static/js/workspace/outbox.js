@@ -40,6 +40,12 @@ export function add(fields) {
   return change;
 }
 
+/** Something to store that changes no judgment. @type {(aside: string, body: any) => unknown} */
+export const addAside = (aside, body) => add({ aside, body, item: "", after: "", due: 0, title: "", words: {} });
+
+/** The bodies that wait for this address, oldest first. @type {(address: string) => any[]} */
+export const asides = (address) => all().flatMap(({ aside, body }) => (aside === address ? [body] : []));
+
 /** @param {Change} change */
 export function put(change) {
   changes.set(change.key, change);

@@ -68,13 +68,16 @@ function sendable() {
  * @returns {Promise<boolean>} Whether to go on at once.
  */
 async function send(change) {
-  const answer = await request(itemAddress(change.item, "changes/"), { key: change.key, ...change.body });
+  const address = change.aside ?? itemAddress(change.item, "changes/");
+  const answer = await request(address, { key: change.key, ...change.body });
   const { status, data } = answer;
   if (status === UNREACHABLE) setObstacle("offline", String(data?.detail ?? ""));
   else setObstacle(status === SIGNED_OUT ? "signed-out" : "");
   errors = status === 500 ? errors + 1 : 0;
   if (obstacle || (errors && errors < ATTEMPTS_ON_ERROR)) return false;
-  if (status === 200) {
+  if (change.aside) {
+    outbox.remove(change.key);
+  } else if (status === 200) {
     outbox.quietly(() => sessionStorage.setItem(`mastaba:revision:${change.item}`, data.revision));
     outbox.quietly(() => sessionStorage.setItem(CONFIRMED_AT, String(Date.now())));
     outbox.announce("receipt", { change, receipt: data });

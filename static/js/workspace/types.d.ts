@@ -42,6 +42,8 @@ export interface Change {
   /** The task and the entries in words, in case the server no longer tells what they were about. */
   title: string;
   words: Record<string, [string, string]>;
+  /** The address of what is no change to a judgment. It has only a `body` of its own, and is never stuck. */
+  aside?: string;
   stuck?: { conflict: boolean; reason: string };
 }
 
@@ -91,6 +93,18 @@ export interface Proposal extends Credit {
   source: "earlier" | "proposed";
 }
 
+/** A proposal, by its sentence's index: later suggestions may guess other words there. */
+export interface Offered {
+  uid: number;
+  sentence: number;
+  source: string;
+}
+
+export interface Rejection extends Offered {
+  rejected: boolean;
+  recorded: boolean;
+}
+
 /** A sentence of a peer, with its suggestions. */
 export interface Sentence extends Span {
   /** Where the assessor judged it before, what it got there, and what that whole peer got. */
@@ -104,6 +118,7 @@ export interface Offer {
   version: number;
   sentences: Sentence[];
   expected: Credit[];
+  rejections?: Rejection[];
 }
 
 /** Suggestions of one kind that were in view for a decision. */

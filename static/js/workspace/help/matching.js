@@ -6,12 +6,13 @@ import { overlap, wording } from "../spans.js";
 import { check, markedIn } from "./check.js";
 import { Column, DIGITS } from "./column.js";
 import { freshest, SelectionHelp } from "./fetching.js";
-import { memoryOf } from "./memory.js";
+import { idOf, memoryOf } from "./memory.js";
 
 /** @typedef {import("../types").Offer} Offer */
 /** @typedef {import("../types").Sentence} Sentence */
 /** @typedef {import("../types").Credit} Credit */
 /** @typedef {import("../types").Proposal} Proposal */
+/** @typedef {import("../types").Offered} Offered */
 /** @typedef {import("../types").Shown} Shown */
 /** @typedef {import("./column.js").Row} Row */
 
@@ -95,6 +96,7 @@ export class MatchHelp {
         old[index] && inUse(old[index], index) ? old[index] : fresh,
       );
       this.offer = { ...offer, sentences };
+      this.memory.learn(offer.rejections ?? []);
       if (!old.length) this.at = Math.max(0, this.nextOpen(0));
     }
     this.pane.dataset.state = this.failed ? "failed" : old.length ? "refreshed" : "ready";
@@ -102,14 +104,16 @@ export class MatchHelp {
     if (screen.desk.idle()) screen.advise();
   }
 
-  /** Its SCU and its sentence: later suggestions may guess other words there. @param {Credit} credit */
-  idOf({ uid, parts }) {
-    return `${uid}:${this.sentences.findIndex(({ end }) => end > parts[0].start)}`;
-  }
+  /** @type {(proposal: Proposal) => Offered} */
+  placed = ({ uid, parts, source }) => ({
+    uid,
+    source,
+    sentence: this.sentences.findIndex(({ end }) => end > parts[0].start),
+  });
 
   /** @param {Proposal} proposal */
   rejects(proposal) {
-    return this.memory.rejected.has(this.idOf(proposal));
+    return Boolean(this.memory.rejections.get(idOf(this.placed(proposal)))?.rejected);
   }
 
   /** @param {Sentence} sentence */
@@ -158,28 +162,27 @@ export class MatchHelp {
     const { recorded } = this.memory;
     const taken = sentence ? this.open(sentence) : [];
     if (sentence && taken.length) {
-      const inView = this.unmarked(sentence).filter((p) => taken.includes(p) || !recorded.has(this.idOf(p)));
-      if (!this.screen.credit(taken, this.record(inView, taken))) return;
+      const uids = taken.map(({ uid }) => uid);
+      const inView = this.unmarked(sentence).map(this.placed);
+      const fresh = inView.filter((each) => uids.includes(each.uid) || !recorded.has(idOf(each)));
+      if (!this.screen.credit(taken, this.record(fresh, uids))) return;
     }
     this.goTo(this.nextOpen(this.at + 1));
   }
 
   /** The sentence stays in hand, since what it does express may be picked next. @param {Proposal} proposal */
   toggle(proposal) {
-    const restored = this.memory.rejected.delete(this.idOf(proposal));
-    if (!restored) this.memory.rejected.set(this.idOf(proposal), proposal);
-    this.memory.keep();
+    this.memory.set(this.placed(proposal), !this.rejects(proposal));
     this.goTo(this.at);
   }
 
-  /** @type {(offered: Proposal[], taken: Proposal[]) => Shown[]} */
+  /** @type {(offered: Offered[], taken: number[]) => Shown[]} */
   record(offered, taken) {
-    for (const proposal of offered) this.memory.recorded.add(this.idOf(proposal));
-    if (offered.length) this.memory.keep();
+    for (const proposal of offered) this.memory.record(proposal);
     return [...Map.groupBy(offered, ({ source }) => source)].map(([source, group]) => ({
       source,
       offered: group.map(({ uid }) => uid),
-      taken: group.filter((proposal) => taken.includes(proposal)).map(({ uid }) => uid),
+      taken: group.map(({ uid }) => uid).filter((uid) => taken.includes(uid)),
     }));
   }
 
@@ -201,8 +204,8 @@ export class MatchHelp {
   /** The proposals that were never accepted, and what came of the check. @returns {Shown[]} */
   shownAtFinish() {
     const { rejected, recorded, queried } = this.memory;
-    const passed = [...rejected.values(), ...this.sentences.flatMap((each) => this.open(each))];
-    const left = passed.filter((each) => !recorded.has(this.idOf(each)));
+    const passed = [...rejected, ...this.sentences.flatMap((each) => this.open(each).map(this.placed))];
+    const left = passed.filter((each) => !recorded.has(idOf(each)));
     const offered = [...queried.keys()];
     const taken = offered.filter((uid) => queried.get(uid) !== this.screen.marksOf(uid).length > 0);
     queried.clear();
@@ -213,7 +216,7 @@ export class MatchHelp {
   doubts() {
     const { screen, memory } = this;
     if (!this.offer) return [];
-    const rejected = [...memory.rejected.values()].map(({ uid }) => uid);
+    const rejected = memory.rejected.map(({ uid }) => uid);
     const { missed, differences } = check(this.offer, screen.matches, rejected);
     for (const uid of [
       ...missed.map((each) => each.uid),
@@ -247,9 +250,8 @@ export class MatchHelp {
 
   /** @type {(sentence: Sentence, onlyHere: number[], onlyThere: number[]) => void} */
   reconsider(sentence, onlyHere, onlyThere) {
-    for (const each of sentence.proposals.filter(({ uid }) => onlyThere.includes(uid)))
-      this.memory.rejected.delete(this.idOf(each));
-    this.memory.keep();
+    for (const each of sentence.proposals)
+      if (onlyThere.includes(each.uid) && this.rejects(each)) this.memory.set(this.placed(each), false);
     this.goTo(this.sentences.findIndex(({ start }) => start === sentence.start));
     if (!onlyHere.length) return;
     this.screen.choose(onlyHere[0]);

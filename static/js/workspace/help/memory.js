@@ -1,15 +1,12 @@
-/** What the assessor made of an item's suggestions. It is no part of the judgment, so this browser keeps it. */
+/** What the assessor made of an item's suggestions. It is no part of the judgment, and is stored apart. */
 
-import { quietly } from "../outbox.js";
-import { start } from "../server.js";
+import * as outbox from "../outbox.js";
+import { itemAddress } from "../server.js";
 
-/** @typedef {import("../types").Proposal} Proposal */
+/** @typedef {import("../types").Rejection} Rejection */
 
-const KEY = `mastaba:suggestions:${start.person}`;
-const ITEMS_KEPT = 200;
-
-/** @returns {Record<string, {rejected: [string, Proposal][], recorded: string[]}>} */
-const stored = () => quietly(() => JSON.parse(localStorage.getItem(KEY) ?? "{}")) ?? {};
+/** @type {(proposal: {uid: number, sentence: number}) => string} */
+export const idOf = ({ uid, sentence }) => `${uid}:${sentence}`;
 
 /** @type {Map<string, Memory>} */
 const memories = new Map();
@@ -17,21 +14,40 @@ const memories = new Map();
 class Memory {
   /** For each SCU that the check asked about, whether it was marked then. @type {Map<number, boolean>} */
   queried = new Map();
+  /** The proposals that are on record. @type {Set<string>} */
+  recorded = new Set();
+  /** Also those that were taken back, which an older offer must not bring again. @type {Map<string, Rejection>} */
+  rejections = new Map();
 
   /** @param {string} id */
   constructor(id) {
-    const { rejected = [], recorded = [] } = stored()[id] ?? {};
-    this.id = id;
-    this.rejected = new Map(rejected);
-    /** The proposals that are on record. */
-    this.recorded = new Set(recorded);
+    this.address = itemAddress(id, "rejections/");
+    this.learn(outbox.asides(this.address).reverse());
   }
 
-  keep() {
-    const others = Object.entries(stored()).filter(([id]) => id !== this.id);
-    const own = { rejected: [...this.rejected], recorded: [...this.recorded] };
-    const all = Object.fromEntries([...others.slice(1 - ITEMS_KEPT), [this.id, own]]);
-    quietly(() => localStorage.setItem(KEY, JSON.stringify(all)));
+  /** What this page knows already is newer. @param {Rejection[]} rejections */
+  learn(rejections) {
+    for (const each of rejections) {
+      if (!this.rejections.has(idOf(each))) this.rejections.set(idOf(each), each);
+      if (each.recorded) this.recorded.add(idOf(each));
+    }
+  }
+
+  get rejected() {
+    return [...this.rejections.values()].filter(({ rejected }) => rejected);
+  }
+
+  /** @type {(proposal: import("../types").Offered, rejected: boolean) => void} */
+  set({ uid, sentence, source }, rejected) {
+    const rejection = { uid, sentence, source, rejected, recorded: this.recorded.has(idOf({ uid, sentence })) };
+    this.rejections.set(idOf(rejection), rejection);
+    outbox.addAside(this.address, rejection);
+  }
+
+  /** @param {import("../types").Offered} proposal */
+  record(proposal) {
+    this.recorded.add(idOf(proposal));
+    if (this.rejections.get(idOf(proposal))?.rejected) this.set(proposal, true);
   }
 }
 

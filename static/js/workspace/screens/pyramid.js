@@ -1,5 +1,6 @@
 /** Building a pyramid: select words in a model, and make an SCU of them or add them to one. */
 
+import { doubts, losses } from "../pyramid_checks.js";
 import { contributorRow, modelOf } from "../contributors.js";
 import { fill, part, plural, showRemarks, written } from "../dom.js";
 import { nameIn, numbered } from "../entries.js";
@@ -16,10 +17,6 @@ import { byTouch } from "../touch.js";
 /** @typedef {import("../scus.js").SCU} SCU */
 /** @typedef {import("../types").Contributor} Contributor */
 /** @typedef {import("../types").Part} Part */
-
-/** Shorter runs of uncovered words, such as "and the", are no reason to stop at finishing. */
-const NOTABLE_WORDS = 3;
-const RUNS_LISTED = 6;
 
 /** @type {import("../types").Kind["describe"]} */
 export function describe(key, value, { models }) {
@@ -121,6 +118,8 @@ export class PyramidScreen {
         does: "Move it within its weight (or drag it between two rows)",
         run: (key) => onChosen((scu) => this.nudge(scu, key === "Alt+ArrowUp" ? -1 : 1))(),
       },
+      { name: "up", run: onChosen((scu) => this.nudge(scu, -1)) },
+      { name: "down", run: onChosen((scu) => this.nudge(scu, 1)) },
       { name: "split", keys: ["s"], does: "Split it in two", run: onChosen((scu) => this.split(scu)) },
       { name: "delete", keys: ["Delete", "Backspace"], printed: "Delete", does: "Delete it", run: onChosen(remove) },
       {
@@ -320,35 +319,8 @@ export class PyramidScreen {
     else this.desk.say("Every word is covered.");
   }
 
-  /** What finishing would do to the peers that are matched against SCUs which are gone. */
-  get losses() {
-    const merged = new Set(this.scus.flatMap((scu) => scu.merged));
-    return Object.entries(/** @type {Record<string, number>} */ (this.draft.context.peers))
-      .filter(([uid]) => +uid && !this.scu(+uid))
-      .map(([uid, count]) => {
-        const effect = merged.has(+uid) ? "that match passes to the merged SCU" : "that match is lost";
-        return `SCU ${uid} is matched in ${plural(count, "peer")}: once you finish, ${effect}.`;
-      });
-  }
-
   doubts() {
-    const { scus } = this;
-    if (!scus.length) return [];
-    const runs = this.models.uncovered(scus).filter(({ words }) => words >= NOTABLE_WORDS);
-    const sameLabels = edits.duplicates(scus);
-    const twins = sameLabels.map((group) => ({
-      label: `SCUs ${group.map(({ uid }) => uid).join(" and ")} have the same label: “${group[0].label}”`,
-      run: () => this.choose(group[1].uid),
-    }));
-    const gaps = runs.slice(0, RUNS_LISTED + 1).map((run, index) => ({
-      label:
-        index < RUNS_LISTED
-          ? `No SCU covers “${wording({ parts: [run] }, this.passages)}” in model ${run.model + 1}`
-          : `${plural(runs.length - RUNS_LISTED, "more passage")} without an SCU`,
-      run: () => this.select(run),
-    }));
-    const losses = this.losses.map((label) => ({ label, run: () => this.focus() }));
-    return [...losses, ...twins, ...(this.help?.doubts(sameLabels) ?? []), ...gaps];
+    return doubts(this);
   }
 
   shownAtFinish() {
@@ -376,8 +348,8 @@ export class PyramidScreen {
     part(this.root, "card").hidden = !chosen;
     if (chosen) this.showCard(chosen);
     const used = asActions(using(scus, selection), (uid) => this.choose(uid));
-    part(this.root, "losses").textContent = this.losses.join(" ");
-    part(this.root, "losses").hidden = !this.losses.length;
+    part(this.root, "losses").textContent = losses(this).join(" ");
+    part(this.root, "losses").hidden = !part(this.root, "losses").textContent;
     if (used.length) this.desk.say("This text is in", used);
     else if (this.draft.item.locked) this.desk.say("Choose an SCU or some text to see what belongs to it.");
     else if (byTouch() && selection.length) this.desk.say("Tap New SCU, or the SCU that this belongs to.");

@@ -4,7 +4,8 @@ import uuid
 import pytest
 
 from assessment.judging import saving
-from assessment.judging.models import Assignment, Purpose, SuggestionTally
+from assessment.judging.assignments import erase
+from assessment.judging.models import Assignment, Purpose, Rejection, SuggestionTally
 from tests.cast import (
     FILLER,
     assign,
@@ -175,3 +176,18 @@ def test_the_organizer_sees_rates_in_which_a_resent_change_counts_once(case, ass
         ("First assessor", "proposed", 4, 0.75),
     ]
     assert "<strong>75%</strong>" in client.get("/c/bridge/suggestion-use/").content.decode()
+
+
+def test_a_rejection_is_its_assessors_own_and_no_work(case, assessor, second_assessor):
+    match = assign("match", case, assessor, "1")
+    before = list(Assignment.objects.values())
+    rejection = {"uid": 1, "sentence": 0, "source": "proposed", "rejected": True, "recorded": False}
+    address = f"/api/assignments/{match.token}/rejections/"
+    for _ in range(2):
+        assert client_of(assessor).post(address, rejection, "application/json").status_code == 204
+    assert ask(match).json()["rejections"] == [rejection]
+    assert list(Assignment.objects.values()) == before and not match.changes.exists()
+    Assignment.objects.filter(pk=match.pk).update(assessor=second_assessor)
+    assert "rejections" not in ask(match, second_assessor).json()
+    erase(Assignment.objects.filter(pk=match.pk))
+    assert not Rejection.objects.exists()

@@ -1,0 +1,43 @@
+/** What the builder of a pyramid should know before finishing it. */
+
+import { plural } from "./dom.js";
+import { duplicates } from "./scus.js";
+import { wording } from "./spans.js";
+
+/** @typedef {import("./screens/pyramid.js").PyramidScreen} PyramidScreen */
+
+/** Shorter runs of uncovered words, such as "and the", are no reason to stop at finishing. */
+const NOTABLE_WORDS = 3;
+const RUNS_LISTED = 6;
+
+/** What finishing would do to the peers that are matched against SCUs which are gone. @param {PyramidScreen} screen */
+export function losses(screen) {
+  const merged = new Set(screen.scus.flatMap((scu) => scu.merged));
+  return Object.entries(/** @type {Record<string, number>} */ (screen.draft.context.peers))
+    .filter(([uid]) => +uid && !screen.scu(+uid))
+    .map(([uid, count]) => {
+      const effect = merged.has(+uid) ? "that match passes to the merged SCU" : "that match is lost";
+      return `SCU ${uid} is matched in ${plural(count, "peer")}: once you finish, ${effect}.`;
+    });
+}
+
+/** @param {PyramidScreen} screen */
+export function doubts(screen) {
+  const { scus } = screen;
+  if (!scus.length) return [];
+  const runs = screen.models.uncovered(scus).filter(({ words }) => words >= NOTABLE_WORDS);
+  const sameLabels = duplicates(scus);
+  const twins = sameLabels.map((group) => ({
+    label: `SCUs ${group.map(({ uid }) => uid).join(" and ")} have the same label: “${group[0].label}”`,
+    run: () => screen.choose(group[1].uid),
+  }));
+  const gaps = runs.slice(0, RUNS_LISTED + 1).map((run, index) => ({
+    label:
+      index < RUNS_LISTED
+        ? `No SCU covers “${wording({ parts: [run] }, screen.passages)}” in model ${run.model + 1}`
+        : `${plural(runs.length - RUNS_LISTED, "more passage")} without an SCU`,
+    run: () => screen.select(run),
+  }));
+  const lost = losses(screen).map((label) => ({ label, run: () => screen.focus() }));
+  return [...lost, ...twins, ...(screen.help?.doubts(sameLabels) ?? []), ...gaps];
+}
