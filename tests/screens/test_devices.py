@@ -28,6 +28,7 @@ pytestmark = pytest.mark.browser
 TOUCH = {"has_touch": True, "is_mobile": True}
 TABLET = TOUCH | {"viewport": {"width": 768, "height": 1024}}
 PHONE = TOUCH | {"viewport": {"width": 360, "height": 640}}
+RIGHT_EDGE = "it => it.getBoundingClientRect().right"
 BEYOND_THE_EDGE = """() => [...document.querySelectorAll(".workspace :is(button, input, textarea)")]
     .filter(each => each.checkVisibility() && each.getBoundingClientRect().right > innerWidth)
     .map(each => each.outerHTML)"""
@@ -144,6 +145,9 @@ def test_rating_works_on_a_phone_and_a_double_tap_acts_once(visit, campaign, rat
     shows(page, ratings[1])
     assert answers(saved(page, ratings[0])) == [50, 4, 2]
     assert ratings[0].status == Status.DONE and stored(ratings[1]) == {}
+
+    home = visit(ratings[0].assessor, "/c/bridge/work/", **PHONE)
+    assert home.get_by_role("button", name="Open Rate").evaluate(RIGHT_EDGE) < 344
 
     box = page.get_by_role("button", name="Skip").bounding_box()
     session, now = page.context.new_cdp_session(page), time.time()

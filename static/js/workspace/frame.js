@@ -5,6 +5,7 @@ import { button, el, fill, find } from "./dom.js";
 import { editComment } from "./fields.js";
 import { quietly } from "./outbox.js";
 import { start } from "./server.js";
+import { byTouch } from "./touch.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {import("./types").Action} Action */
@@ -115,5 +116,6 @@ export async function showDocuments({ item }) {
   holder.dataset.subject = subject;
   showStatement(find("#documents-topic"));
   /** @type {HTMLDialogElement} */ (find("#documents")).showModal();
-  find("input", holder).focus();
+  // On a phone, the keyboard would cover the document.
+  if (!byTouch()) find("input", holder).focus();
 }

@@ -57,7 +57,7 @@ export class Picker {
       type: "text",
       role: "combobox",
       autocomplete: "off",
-      placeholder: `Find an SCU by its words or number${byTouch() ? "" : "  ( / )"}`,
+      placeholder: byTouch() ? "Find by words or number" : "Find an SCU by its words or number  ( / )",
       "aria-label": "Find an SCU",
       "aria-controls": "scus",
       "aria-expanded": "true",
