@@ -60,8 +60,8 @@ def _run(command: str, arguments: list[str]) -> None:
         import_module(f"scoring.commands.{command}").main(arguments)
     else:
         if command in BACKGROUND_COMMANDS:
-            # Assessors come first for the CPU.
-            os.nice(10)
+            # Assessors come first for the CPU. A relief worker inherits its priority.
+            os.nice(0 if "--relief" in arguments else 10)
         if command == "serve" and "--demo" in arguments:
             os.environ["MASTABA_DEMO"] = "true"
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assessment.config.settings")

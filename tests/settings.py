@@ -18,3 +18,5 @@ if not DATABASE_URL:
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# No worker runs beside these tests.
+SCORES_WAIT_SECONDS = 0

@@ -13,7 +13,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import Error, connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
@@ -23,7 +23,10 @@ from scoring.errors import InputError
 
 LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 MAX_ATTEMPTS = 3
+TURN_SECONDS = 1
 UNFINISHED = (Job.Status.PENDING, Job.Status.RUNNING)
+_PENDING = Q(status=Job.Status.PENDING)
+_ABANDONED = Q(status=Job.Status.RUNNING, lease_until__lt=Now())
 
 Action = Callable[[Job], None]
 log = logging.getLogger(__name__)
@@ -69,8 +72,13 @@ def wake_worker() -> None:
 
 
 def claimable() -> QuerySet[Job]:
-    abandoned = Q(status=Job.Status.RUNNING, lease_until__lt=Now())
-    return Job.objects.filter(Q(status=Job.Status.PENDING) | abandoned)
+    return Job.objects.filter(_PENDING | _ABANDONED)
+
+
+def unattended() -> QuerySet[Job]:
+    """Those of campaigns that no worker is busy with."""
+    running = Job.objects.filter(status=Job.Status.RUNNING, lease_until__gte=Now())
+    return claimable().exclude(campaign__in=running.values("campaign"))
 
 
 def hold(job: Job) -> None:
@@ -79,9 +87,23 @@ def hold(job: Job) -> None:
         raise LeaseLost
 
 
-def run_next(campaign: Campaign | None = None) -> bool:
+def run_in_turns(candidates: QuerySet[Job], stop: Callable[[], bool] = lambda: False) -> None:
+    """Give each campaign the same time in turn, or one job if that is longer, until none waits."""
+    last, idle = 0, False
+    while not idle:
+        idle = True
+        waiting = set(candidates.values_list("campaign", flat=True).distinct())
+        for campaign in sorted(waiting, key=lambda pk: (pk <= last, pk)):
+            end = time.monotonic() + TURN_SECONDS
+            while not stop() and time.monotonic() < end and run_next(campaign):
+                last, idle = campaign, False
+            if not idle:
+                break
+
+
+def run_next(campaign: Campaign | int | None = None) -> bool:
     """Run one job, and say whether there was one."""
-    job = _claim(claimable().filter(campaign=campaign) if campaign else claimable())
+    job = _claim(Job.objects.filter(campaign=campaign) if campaign else Job.objects.all())
     if job is None:
         return False
     error, start = "", time.monotonic()
@@ -118,14 +140,20 @@ def _own(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, attempts=job.attempts, status=Job.Status.RUNNING)
 
 
-def _claim(candidates: QuerySet[Job]) -> Job | None:
-    while job := candidates.order_by("priority", "pk").first():
-        # Of two workers that picked the same job, only one finds its attempts unchanged.
-        if candidates.filter(pk=job.pk, attempts=job.attempts).update(
-            status=Job.Status.RUNNING, attempts=F("attempts") + 1, lease_until=Now() + LEASE
-        ):
-            job.attempts += 1
-            return job
+def _claim(jobs: QuerySet[Job]) -> Job | None:
+    # Asked for apart, so that the index has each kind in order.
+    for candidates in (jobs.filter(_ABANDONED), jobs.filter(_PENDING)):
+        first = candidates.order_by("priority", "pk")
+        if not first.exists():
+            continue
+        with transaction.atomic():
+            # A locked one is being claimed, or published by a worker that may be frozen.
+            if job := first.select_for_update(skip_locked=True).first():
+                job.attempts += 1
+                Job.objects.filter(pk=job.pk).update(
+                    status=Job.Status.RUNNING, attempts=job.attempts, lease_until=Now() + LEASE
+                )
+                return job
     return None
 
 

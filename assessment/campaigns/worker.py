@@ -5,7 +5,9 @@ import os
 import signal
 import threading
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from celery.exceptions import SecurityWarning
 from celery.signals import setup_logging, worker_shutting_down
@@ -16,13 +18,17 @@ from assessment.campaigns import jobs
 from assessment.config.celery import app
 
 SWEEP_SECONDS = 0.5
+SWEEPS_BEFORE_RELIEF = 4
 log = logging.getLogger(__name__)
 _working = threading.Lock()
 _stopping = threading.Event()
 
 
-def work() -> None:
-    """Run jobs until told to stop; then finish the one in hand."""
+def work(call_relief: Callable[[], None]) -> None:
+    """Run jobs until told to stop; then finish the one in hand.
+
+    `call_relief` starts a process for the campaigns that a long job keeps waiting.
+    """
     app.task(run_jobs, name="run_jobs")
     # A receiver keeps Celery from setting up a log of its own.
     setup_logging.connect(lambda **_: None, weak=False)
@@ -31,7 +37,7 @@ def work() -> None:
     warnings.simplefilter("ignore", SecurityWarning)
     # Until Celery sets its own handler.
     signal.signal(signal.SIGTERM, lambda *_: _stopping.set())
-    for companion in (_sweep, _exit_when_stopped):
+    for companion in (partial(_sweep, call_relief), _exit_when_stopped):
         threading.Thread(target=companion, daemon=True).start()
     app.Worker(pool_cls="solo", concurrency=1, quiet=True, without_heartbeat=True).start()
     _stopping.set()
@@ -49,8 +55,7 @@ def run_jobs() -> None:
     if not _working.acquire(blocking=False):
         return
     try:
-        while not _stopping.is_set() and jobs.run_next():
-            pass
+        jobs.run_in_turns(jobs.claimable(), _stopping.is_set)
     except Error:
         log.warning("Jobs wait for the database", exc_info=True)
     finally:
@@ -58,12 +63,13 @@ def run_jobs() -> None:
         _working.release()
 
 
-def _sweep() -> None:
+def _sweep(call_relief: Callable[[], None]) -> None:
     """Find the jobs whose wake-up was lost, or whose worker died."""
-    overdue = False
+    overdue, held_up = False, 0
     while not _stopping.wait(SWEEP_SECONDS):
         try:
             due = jobs.claimable().exists() and not _working.locked()
+            held_up = held_up + 1 if _working.locked() and jobs.unattended().exists() else 0
         except Error:
             log.warning("Jobs wait for the database", exc_info=True)
             connection.close()
@@ -73,5 +79,8 @@ def _sweep() -> None:
             # If the last wake-up did not arrive the broker is down, and jobs need not wait for it.
             threading.Thread(target=run_jobs if overdue else jobs.wake_worker, daemon=True).start()
         overdue = due
+        if held_up >= SWEEPS_BEFORE_RELIEF:
+            held_up = 0
+            call_relief()
         with suppress(OSError):
             (settings.HOME / "worker-alive").touch()

@@ -2,11 +2,22 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 
 from assessment.config.migrating import migrate
 from assessment.config.outages import damaged, in_one_line, outage
 from scoring.errors import InputError
+
+
+def end_frozen_transactions(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """A process that is suspended, or cut off, in a transaction would keep its locks for good."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            longest = f"{3 * settings.JOB_LEASE_SECONDS}s"
+            cursor.execute("SET idle_in_transaction_session_timeout = %s", [longest])
 
 
 class DatabaseCommand(BaseCommand):
@@ -16,6 +27,7 @@ class DatabaseCommand(BaseCommand):
     migrates_first = True
 
     def execute(self, *arguments: Any, **options: Any) -> Any:
+        connection_created.connect(end_frozen_transactions)
         try:
             if self.migrates_first:
                 migrate()

@@ -65,7 +65,8 @@ def database(address: str, home: Path) -> dict[str, Any]:
         "NAME": found.get("NAME", home / "db.sqlite3"),
         "OPTIONS": {
             "timeout": 30,
-            # FULL, because "Saved" promises that a change survives a power cut.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # FULL, because "Saved" promises that a change survives a power cut. On macOS only
+            # fullfsync gets it past the disk's own cache.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         },
     }

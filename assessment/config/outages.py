@@ -3,15 +3,20 @@
 import errno
 import sqlite3
 
-import psycopg2
+import psycopg2.errors
 
 AWAY = "The database cannot be reached"
 BUSY = "The database is busy"
 FULL = "The server's disk is full, or cannot be written to"
 
 _SQLITE = {"BUSY": BUSY, "CANTOPEN": AWAY, "FULL": FULL, "IOERR": FULL, "READONLY": FULL}
+_CUT_OFF = psycopg2.errors.IdleInTransactionSessionTimeout
 # By SQLSTATE, or by its class.
-_POSTGRESQL = {"53100": FULL, "58030": FULL, "08": AWAY, "57": AWAY, "40": BUSY, "53": BUSY}
+_POSTGRESQL = {
+    **dict.fromkeys(["53100", "58030"], FULL),
+    **dict.fromkeys(["08", "57", "25P03"], AWAY),
+    **dict.fromkeys(["40", "53"], BUSY),
+}
 
 
 def outage(error: BaseException | None) -> str:
@@ -20,7 +25,7 @@ def outage(error: BaseException | None) -> str:
         return ""
     if isinstance(error, sqlite3.OperationalError):
         return _SQLITE.get(getattr(error, "sqlite_errorname", "_").split("_")[1], "")
-    if isinstance(error, psycopg2.OperationalError | psycopg2.InterfaceError):
+    if isinstance(error, psycopg2.OperationalError | psycopg2.InterfaceError | _CUT_OFF):
         state = error.pgcode or "08"
         return _POSTGRESQL.get(state) or _POSTGRESQL.get(state[:2], "")
     if isinstance(error, psycopg2.Error) and error.pgcode is None and error.pgerror:

@@ -19,6 +19,8 @@ DATABASE_URL = "" if DEMO else env.url("DATABASE_URL", "postgres", "postgresql",
 REDIS_URL = "" if DEMO else env.url("REDIS_URL", "redis", "rediss")
 PUBLIC_URL = env.site("MASTABA_URL")
 JOB_LEASE_SECONDS = env.number("MASTABA_JOB_LEASE_SECONDS", default=20)
+# How long a download of scores waits for the workers; less than most clients and proxies wait.
+SCORES_WAIT_SECONDS = 20
 
 MEGABYTE = 1024 * 1024
 MAX_UPLOAD_BYTES = env.number("MASTABA_MAX_UPLOAD_MB", default=200) * MEGABYTE

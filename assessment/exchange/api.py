@@ -25,7 +25,7 @@ from assessment.exchange.choosing import Understood
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options
 from assessment.exchange.models import Upload
-from assessment.results.refresh import refresh
+from assessment.results.catching_up import wait_for_scores
 
 
 def _lines(help_text: str) -> serializers.ListField:
@@ -180,12 +180,9 @@ class Exported(CampaignEndpoint):
         },
     )
     def get(self, request: Request, slug: str, word: str) -> HttpResponseBase:
-        """Download an export. One that holds scores is never stale."""
+        """Download an export. One that holds scores waits until they count all earlier work."""
         export, campaign = views.export_named(word), self.access.campaign
-        if export.has_scores and (scoring := refresh(campaign)).stale:
-            reason = (
-                views.STALE if scoring.running else f"Scoring failed: {scoring.failed[0].error}"
-            )
+        if export.has_scores and (reason := wait_for_scores(campaign)):
             return Response({"detail": reason}, status=409, headers={"Retry-After": "2"})
         return views.streamed(export, campaign)
 

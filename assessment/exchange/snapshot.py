@@ -21,4 +21,6 @@ def snapshot() -> Iterator[None]:
     else:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            # It holds nobody up, and its reader may take their time.
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
             yield

@@ -17,11 +17,10 @@ from assessment.exchange import choosing, uploading
 from assessment.exchange.exporting.base import Export
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options, Outcome
+from assessment.results.catching_up import wait_for_scores
 from assessment.results.refresh import refresh
 from scoring.errors import InputError
 from scoring.formats.files import size_label
-
-STALE = "The scores are being brought up to date. Try again in a moment."
 
 
 class UploadForm(forms.Form):
@@ -104,8 +103,8 @@ def upload(request: HttpRequest, access: Access, pk: int) -> HttpResponseBase:
 @campaign_page(Role.ORGANIZER)
 def download(request: HttpRequest, access: Access, word: str) -> HttpResponseBase:
     export = export_named(word)
-    if export.has_scores and refresh(access.campaign).stale:
-        messages.warning(request, STALE)
+    if export.has_scores and (reason := wait_for_scores(access.campaign)):
+        messages.warning(request, reason)
         return redirect("files", access.campaign.slug)
     return streamed(export, access.campaign)
 

@@ -14,6 +14,7 @@ from contextlib import suppress
 
 RESTART_SECONDS = 3
 GRACE_SECONDS = 5
+MOST_RELIEF = 2
 log = logging.getLogger(__name__)
 
 
@@ -23,6 +24,30 @@ def die_with_parent(lifeline: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _start_worker(lifeline: int, *flags: str) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, sys.argv[0], "worker", f"--lifeline={lifeline}", *flags],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        pass_fds=[lifeline],
+        # Ctrl+C is for the parent, which stops things in order.
+        process_group=0,
+    )
+
+
+class Relief:
+    """Further workers, which end once no campaign is kept waiting."""
+
+    def __init__(self) -> None:
+        self.lifeline, self.held_end = os.pipe()
+        self.processes: list[subprocess.Popen[bytes]] = []
+
+    def call(self) -> None:
+        self.processes = [process for process in self.processes if process.poll() is None]
+        if len(self.processes) < MOST_RELIEF:
+            self.processes.append(_start_worker(self.lifeline, "--relief"))
 
 
 class KeptWorker:
@@ -37,14 +62,7 @@ class KeptWorker:
                 return
             log.warning("The worker has stopped. Starting another.")
         self.started = time.monotonic()
-        self.process = subprocess.Popen(
-            [sys.executable, sys.argv[0], "worker", f"--lifeline={self.lifeline}"],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            pass_fds=[self.lifeline],
-            # Ctrl+C is for the parent, which stops things in order.
-            process_group=0,
-        )
+        self.process = _start_worker(self.lifeline)
 
     def stop(self) -> None:
         """A job that takes too long to finish is run again after the next start."""

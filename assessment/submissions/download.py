@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from assessment.campaigns.access import Access
 from assessment.campaigns.locks import lock_settings
-from assessment.campaigns.models import Campaign, Membership, Phase, Role
+from assessment.campaigns.models import Campaign, Document, Membership, Phase, Role
 from assessment.campaigns.zips import Member, zip_download
 from assessment.config.editions import require_seen
 from assessment.submissions.runs import targets
@@ -79,7 +79,7 @@ def _documents(campaign: Campaign) -> Iterator[Record]:
     """Those in a set. The rest of the pool stays with the organizers."""
     rows = (
         campaign.documents.filter(sets__topic__in=campaign.topics.filter(archived=False))
-        .order_by("sets__topic__code", "sets__position", "date", "code")
+        .order_by("sets__topic__code", "sets__position", *Document.OLDEST_FIRST)
         .values_list("sets__topic__code", "sets__label", "code", "headline", "date", "text")
     )
     for topic, label, code, headline, date, text in rows.iterator(chunk_size=50):

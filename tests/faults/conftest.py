@@ -11,6 +11,7 @@ from tests.processes import PostgreSQL, Redis, Site
 ASSESSORS = 4
 # Not English, so that no worker spends its time on loading a parser.
 CAMPAIGN = {"kinds": ["rate", "match"], "topics": 8, "systems": 36, "language": "de"}
+SMALL = {"kinds": [], "topics": 1, "systems": 2, "language": "de"}
 
 
 @pytest.fixture(scope="session")
@@ -22,13 +23,13 @@ def postgres():
 @pytest.fixture(scope="session")
 def filled_sqlite(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("filled"))
-    return site.home, crowd.populate(site, ASSESSORS, trial=CAMPAIGN)
+    return site.home, crowd.populate(site, ASSESSORS, trial=CAMPAIGN, small=SMALL)
 
 
 @pytest.fixture(scope="session")
 def filled_postgres(tmp_path_factory, postgres):
     site = Site(tmp_path_factory.mktemp("filled"), DATABASE_URL=postgres.new_database("filled"))
-    return site.home, crowd.populate(site, ASSESSORS, trial=CAMPAIGN)
+    return site.home, crowd.populate(site, ASSESSORS, trial=CAMPAIGN, small=SMALL)
 
 
 @pytest.fixture

@@ -1,8 +1,13 @@
-"""The real scoring job, which on its first attempt suspends its worker before storing anything."""
+"""Jobs that suspend their worker on the first attempt, or keep it for good."""
 
 import signal
+import threading
 from unittest.mock import patch
 
+from django.db import transaction
+
+from assessment.campaigns import jobs
+from assessment.campaigns.locks import lock_campaign
 from assessment.results import refresh
 
 
@@ -17,3 +22,15 @@ def score_case(job):
 
     with patch.object(refresh, "transaction", atomic=frozen):
         refresh.score_case(job)
+
+
+@transaction.atomic
+def publish(job):
+    jobs.hold(job)
+    lock_campaign(job.campaign)
+    if job.attempts == 1:
+        signal.raise_signal(signal.SIGSTOP)
+
+
+def endless(job):
+    threading.Event().wait()

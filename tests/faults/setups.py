@@ -62,7 +62,7 @@ class Setup(Site):
         return wait_until(table, "the scores", pause=0.3)
 
     @contextmanager
-    def judging(self):
+    def judging(self, pause=PAUSE_SECONDS):
         """Assessors save all through the block, and at its end the database is audited."""
         stop = threading.Event()
         team = [crowd.Assessor(self.server, "trial", key, stop) for key in self.sessions]
@@ -70,7 +70,7 @@ class Setup(Site):
 
         def work(assessor):
             for _ in assessor.actions():
-                if stop.wait(PAUSE_SECONDS):
+                if stop.wait(pause):
                     return
 
         self.team, threads = team, [threading.Thread(target=work, args=[each]) for each in team]
@@ -122,13 +122,17 @@ class Setup(Site):
             steps = statuses[assignment]
             assert standing == [len(steps), steps[-1] if steps else "open", 2 * len(steps)]
 
-    def frozen_in_a_job(self, worker):
-        """Have a worker score the first case, and stop between computing and storing."""
+    def enqueue(self, action, campaign=1):
+        """A job of freezing.py, on the first case."""
         self.query(
             "INSERT INTO campaigns_job (campaign_id, action, subject, revision, priority, status,"
-            " attempts, error, created_at) VALUES (1, 'tests.faults.freezing.score_case', '1', 1,"
-            " 0, 'pending', 0, '', CURRENT_TIMESTAMP)"
+            f" attempts, error, created_at) VALUES ({campaign}, 'tests.faults.freezing.{action}',"
+            " '1', 1, 0, 'pending', 0, '', CURRENT_TIMESTAMP)"
         )
+
+    def frozen_in_a_job(self, worker, action="score_case"):
+        """Have a worker score the first case, and stop between computing and storing."""
+        self.enqueue(action)
 
         def frozen():
             assert not self.query("SELECT error FROM campaigns_job WHERE status = 'failed'")

@@ -55,11 +55,24 @@ def test_backup_and_restore_work_while_people_judge_and_destroy_nothing(where, r
     assert later <= keys(setup)
 
 
+def test_a_restore_of_postgresql_waits_for_no_save_and_no_reader(on_postgres):
+    backup = on_postgres.run("backup").stdout.strip()
+    on_postgres.web()
+    with closing(on_postgres.connect()) as reader, closing(on_postgres.connect()) as writer:
+        reader.cursor().execute("SELECT * FROM campaigns_summary")
+        writer.cursor().execute("UPDATE campaigns_campaign SET name = 'Lost' WHERE id = 2")
+        with suppress(Interrupted), on_postgres.judging(pause=0.01):
+            assert on_postgres.start("restore", backup).main.wait(60) == 0
+            raise Interrupted
+    assert on_postgres.failures() <= {409, 503}
+    assert on_postgres.query("SELECT name FROM campaigns_campaign WHERE id = 2") == [("small",)]
+
+
 def test_a_backup_of_postgresql_fills_an_empty_database(on_postgres, postgres, tmp_path):
     backup = on_postgres.run("backup", tmp_path).stdout.strip()
     on_postgres.environment["DATABASE_URL"] = postgres.new_database("empty")
     assert "until now" not in on_postgres.run("restore", backup).stderr
-    assert on_postgres.query("SELECT slug FROM campaigns_campaign") == [("trial",)]
+    assert on_postgres.query("SELECT min(slug) FROM campaigns_campaign") == [("small",)]
     assert "not of SQLite" in refusal(Site(tmp_path / "other"), "restore", backup)
 
 
@@ -71,7 +84,7 @@ def test_a_damaged_database_is_set_aside_and_a_newer_backup_refused(on_sqlite, t
     assert "mastaba restore" in refusal(on_sqlite, "serve", "--port", "0")
     (copy,) = re.findall(r"is in (\S+)", on_sqlite.run("restore", backup).stderr)
     assert Path(copy).read_bytes().startswith(b"damaged")
-    assert on_sqlite.query("SELECT slug FROM campaigns_campaign") == [("trial",)]
+    assert on_sqlite.query("SELECT min(slug) FROM campaigns_campaign") == [("small",)]
 
     with closing(sqlite3.connect(backup)) as link, link:
         link.execute("INSERT INTO django_migrations VALUES (999, 'judging', '0999_later', '')")

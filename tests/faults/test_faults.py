@@ -54,6 +54,36 @@ def test_an_older_scoring_job_never_overwrites_a_newer_one(on_postgres):
     assert on_postgres.query(SHEETS) == newer[1]
 
 
+def test_a_worker_that_freezes_while_it_publishes_loses_its_locks(on_postgres):
+    first = on_postgres.worker()
+    on_postgres.web()
+    with on_postgres.judging():
+        on_postgres.frozen_in_a_job(first.main, "publish")
+        on_postgres.worker()
+        assert on_postgres.frozen_job_ends() == ("done", 2)
+    first.main.resume()
+    first.wait_for(lambda: "publish) failed" in first.log, "the first worker to notice")
+    assert on_postgres.frozen_job_ends() == ("done", 2)
+    assert not on_postgres.failures() and "Traceback" not in first.log
+
+
+@pytest.mark.parametrize("where", ["on_sqlite", "on_postgres"])
+def test_scores_come_while_people_judge_and_another_campaign_keeps_the_worker(where, request):
+    setup = request.getfixturevalue(where)
+    setup.enqueue("endless", campaign=2)
+    setup.server = setup.serve()
+    running = "SELECT campaign_id FROM campaigns_job WHERE status = 'running'"
+    wait_until(lambda: setup.query(running) == [(2,)], "the long job")
+    matched = "SELECT count(*) FROM judging_assignment WHERE kind = 'match' AND status = 'done'"
+    with setup.judging():
+        setup.scores()
+        for _ in range(2):
+            [(finished,)] = setup.query(matched)
+            status, table = setup.get("/api/campaigns/trial/exports/scores/")
+            assert status == 200 and table.count(b",pyramid,") >= finished > 0
+    assert (2,) in setup.query(running)
+
+
 def test_assessors_and_jobs_go_on_without_redis(on_postgres):
     broker = on_postgres.redis
 

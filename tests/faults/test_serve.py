@@ -53,7 +53,7 @@ def test_serve_copies_before_migrating_starts_quietly_and_stops_on_ctrl_c(on_sql
     server = on_sqlite.serve("--host", "0.0.0.0")
     (copy,) = re.fullmatch(r"Upgrading the database.*: (\S+)\n", server.log).groups()
     with closing(sqlite3.connect(copy)) as old:
-        assert old.execute("SELECT slug FROM campaigns_campaign").fetchall() == [("trial",)]
+        assert old.execute("SELECT min(slug) FROM campaigns_campaign").fetchall() == [("small",)]
         assert not old.execute("SELECT 1 FROM django_migrations WHERE app = 'axes'").fetchall()
     assert on_sqlite.query("SELECT 1 FROM django_migrations WHERE app = 'axes'")
 

@@ -19,7 +19,7 @@ class Job(models.Model):
     # What it works on, such as a case's id, and the revision of that input.
     subject = models.CharField(max_length=200, blank=True)
     revision = models.PositiveBigIntegerField(default=0)
-    # Lower numbers run first.
+    # Within a campaign, lower numbers run first.
     priority = models.SmallIntegerField(default=0)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     # Each claim counts up, which also tells a worker whether the job is still its own.
@@ -38,4 +38,4 @@ class Job(models.Model):
                 name="one_pending_job_for_a_subject",
             )
         ]
-        indexes = [models.Index(fields=["status", "priority", "id"])]
+        indexes = [models.Index(fields=["status", "campaign", "priority", "id"])]

@@ -6,6 +6,7 @@ from django.db.models import F, Q
 from assessment.accounts.models import Person
 from assessment.campaigns.models.campaign import Campaign, Team
 from assessment.campaigns.models.staging import Staged
+from assessment.config.fields import CodeField
 from scoring.formats import news
 from scoring.formats.evaluation import Origin
 from scoring.text import word_count
@@ -24,7 +25,7 @@ class Described(models.Model):
 
 class Topic(Staged, Described):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="topics")
-    code = models.CharField(max_length=200)
+    code = CodeField(max_length=200)
     title = models.TextField(blank=True)
     narrative = models.TextField(blank=True)
     # The letter that NIST's file names carry for the assessor who chose the topic.
@@ -46,8 +47,11 @@ class Topic(Staged, Described):
 class Document(Staged):
     """A document in no set belongs to the pool that topic developers choose from."""
 
+    OLDEST_FIRST = (F("date").asc(nulls_first=True), "code")
+    """Left to themselves, the databases put undated ones at different ends."""
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="documents")
-    code = models.CharField(max_length=200)
+    code = CodeField(max_length=200)
     headline = models.TextField(blank=True)
     # As the source prints it, stored as if in UTC; midnight where it gives no time.
     date = models.DateTimeField(null=True, blank=True)
@@ -64,7 +68,7 @@ class Document(Staged):
 
 class DocumentSet(Staged):
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="sets")
-    label = models.CharField(max_length=20, blank=True)
+    label = CodeField(max_length=20, blank=True)
     # The reader of a set has read those of the topic with a lower position.
     position = models.PositiveSmallIntegerField(default=0)
     documents = models.ManyToManyField(Document, related_name="sets", blank=True)
@@ -106,7 +110,7 @@ class Peer(Staged, Described):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="peers")
     # The id in every table. The name is for organizers, until they reveal it.
-    code = models.CharField(max_length=200)
+    code = CodeField(max_length=200)
     name = models.CharField(max_length=200, blank=True)
     kind = models.CharField(max_length=20, choices=Kind, default="system")
     team = models.ForeignKey(Team, models.RESTRICT, null=True, blank=True, related_name="peers")

@@ -23,7 +23,7 @@ class Export:
     suffix: str
     write: Callable[[Campaign], Iterator[bytes]]
     has_scores: bool = False
-    """If so, it is refused while scores are stale."""
+    """If so, it waits for scoring."""
     setting: str = ""
     """If it has one, it is offered only while that is on."""
 

@@ -23,13 +23,13 @@ from assessment.judging.workspace.api import assignment_for
 def readable_documents(assignment: Assignment) -> QuerySet[Document]:
     """Those of the set and then of earlier sets, unless the task has others."""
     if (own := TASKS[assignment.kind].documents(assignment)) is not None:
-        return own.annotate(set=Value("")).order_by("date", "code")
+        return own.annotate(set=Value("")).order_by(*Document.OLDEST_FIRST)
     documents = Document.objects.filter(campaign=assignment.campaign_id)
     position = case_of(assignment).document_set.position
     return (
         documents.filter(sets__topic=assignment.topic_id, sets__position__lte=position)
         .annotate(set=F("sets__label"), position=F("sets__position"))
-        .order_by("-position", "date", "code")
+        .order_by("-position", *Document.OLDEST_FIRST)
     )
 
 

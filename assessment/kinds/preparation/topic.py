@@ -52,7 +52,7 @@ did, and what was done for those who lost their homes.”"""
         """The draft's own changes lie on the topic as it is, which an organizer may correct."""
         entries: Entries = {name: getattr(assignment.topic, name) for name in STATEMENT}
         for document_set in assignment.topic.sets.all():
-            documents = document_set.documents.order_by("date", "code")
+            documents = document_set.documents.order_by(*Document.OLDEST_FIRST)
             entries[f"set:{document_set.label}"] = list(documents.values_list("code", flat=True))
         entries = {key: value for key, value in entries.items() if value}
         present, draft = Version(entries, {"from": entries}), assignment.draft

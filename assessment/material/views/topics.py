@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access
 from assessment.campaigns.contents import live_summaries
-from assessment.campaigns.models import Case, DocumentSet, Topic
+from assessment.campaigns.models import Case, Document, DocumentSet, Topic
 from assessment.campaigns.views import common
 from assessment.material import browsing, editing, piles
 from assessment.material.panels import panels_of
@@ -64,7 +64,7 @@ def topics(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 def topic(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     found = get_object_or_404(access.campaign.topics, pk=pk)
-    documents = browsing.documents(access.campaign).order_by("date", "code")
+    documents = browsing.documents(access.campaign).order_by(*Document.OLDEST_FIRST)
     sets = [(row, documents.filter(sets=row["pk"])) for row in _sets([found])[pk]]
     return common.show(request, access, "material/topic.html", "material", topic=found, sets=sets)
 

@@ -143,4 +143,4 @@ def _add_peer(campaign: Campaign, name: str, priority: int) -> None:
 
 def _documents(sets: QuerySet[DocumentSet]) -> list[news.Document]:
     documents = Document.objects.filter(sets__in=sets).exclude(text="").distinct()
-    return [document.plain() for document in documents.order_by("date", "code")]
+    return [document.plain() for document in documents.order_by(*Document.OLDEST_FIRST)]

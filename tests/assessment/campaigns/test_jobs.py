@@ -1,4 +1,5 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -6,6 +7,7 @@ from django.utils import timezone
 from assessment.campaigns import jobs
 from assessment.campaigns.models import Batch, Job, Topic
 from scoring.errors import InputError
+from tests.cast import make_campaign
 
 
 def add_topic(job):
@@ -44,6 +46,18 @@ def test_an_abandoned_job_is_taken_over_and_its_first_worker_shut_out(campaign):
     assert jobs.run_next()
     with pytest.raises(jobs.LeaseLost):
         jobs.hold(stalled)
+
+
+def test_campaigns_take_turns_whatever_the_priorities(campaign, monkeypatch):
+    small = make_campaign("small", topics=0)
+    jobs.enqueue(campaign, add_topic, dict.fromkeys("abcdef", 1), priority=-1)
+    jobs.enqueue(small, add_topic, dict.fromkeys("xyz", 1), priority=5)
+    added = Topic.objects.exclude(code="T1").order_by("pk")
+    # A clock by which each job takes half a turn.
+    clock = SimpleNamespace(monotonic=lambda: added.count() * jobs.TURN_SECONDS / 2)
+    monkeypatch.setattr(jobs, "time", clock)
+    jobs.run_in_turns(jobs.claimable())
+    assert "".join(added.values_list("code", flat=True)) == "abxycdzef"
 
 
 def test_staged_rows_are_hidden_until_their_batch_is_published(campaign):

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
@@ -6,11 +8,12 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from assessment.campaigns import jobs
-from assessment.campaigns.models import Summary
+from assessment.campaigns.models import Case, Summary
 from assessment.campaigns.protocol import PRESETS
 from assessment.campaigns.setup import create_campaign
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.models import Chunk, Upload
+from assessment.results.refresh import refresh
 from scoring.formats.files import File
 from tests.assessment.exchange.pieces import bring, exported, file, scores
 from tests.browser import assert_accessible
@@ -89,6 +92,18 @@ def test_only_the_owner_imports_an_archive(campaign, organizer, owner):
     client = client_of(owner)
     seen = confirm(client, campaign, upload(client, campaign, archive))
     assert scores(seen["outcome"]["new_campaign"]) == scores("bridge")
+
+
+def test_a_download_waits_for_earlier_work_and_not_for_later(campaign, organizer, settings):
+    def score_while_people_judge(seconds):
+        assert jobs.run_next()
+        Case.touch(campaign=campaign)
+
+    settings.SCORES_WAIT_SECONDS = 30
+    with patch("assessment.results.catching_up.time.sleep", score_while_people_judge):
+        table = client_of(organizer).get(API + "exports/scores/").getvalue()
+    assert refresh(campaign).stale
+    assert table == exported("scores", "bridge")
 
 
 def test_stale_scores_are_never_downloaded(campaign, organizer):

@@ -3,6 +3,7 @@ import logging
 import socketserver
 import sqlite3
 import threading
+from contextlib import closing
 from datetime import timedelta
 
 import environ
@@ -36,6 +37,13 @@ def test_health_says_when_nobody_takes_the_jobs(campaign, client):
     Job.objects.update(created_at=timezone.now() - timedelta(hours=1))
     answer = client.get("/health/")
     assert (answer.status_code, answer.json()["jobs"]) == (200, "stalled")
+
+
+def test_sqlite_writes_through_to_the_disk(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "db")) as link:
+        link.executescript(environment.database("", tmp_path)["OPTIONS"]["init_command"])
+        both = [link.execute(f"PRAGMA {name}").fetchone() for name in ("synchronous", "fullfsync")]
+    assert both == [(2,), (1,)]
 
 
 def test_a_full_database_is_an_outage_and_a_wrong_query_is_not(db):

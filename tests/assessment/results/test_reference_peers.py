@@ -2,6 +2,7 @@ import pytest
 
 from assessment.campaigns import jobs
 from assessment.campaigns.models import Document, Summary
+from assessment.material.piles import members
 from assessment.planning.planner import plan
 from assessment.results.reference_peers import actions
 from scoring.errors import InputError
@@ -44,6 +45,17 @@ def test_a_set_is_summarized_only_once_it_has_all_its_documents(campaign):
     Document.objects.filter(code="T1-B-2").update(text="The bridge opened.")
     choose(campaign, "lead")
     assert LEAD.get(case__document_set__label="B").text == "The bridge opened."
+
+
+def test_the_last_undated_document_is_the_same_in_every_database_and_locale(campaign):
+    document_set = campaign.topics.get().sets.get(label="A")
+    document_set.documents.clear()
+    for code in ("a-2", "B", "a1", "Ä"):
+        document_set.documents.create(campaign=campaign, code=code, text=f"It is {code}.")
+    choose(campaign, "lead")
+    assert LEAD.get(case__document_set=document_set).text == "It is Ä."
+    document_set.documents.filter(code="B").update(date="2026-01-01T00:00Z")
+    assert members(document_set.topic)["A"] == ["a-2", "a1", "Ä", "B"]
 
 
 def test_a_summarizer_that_cannot_run_is_refused_with_the_reason(campaign, organizer):

@@ -3,16 +3,17 @@
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from assessment.campaigns import worker
+from assessment.campaigns import jobs, worker
 from assessment.config.commands import DatabaseCommand
-from assessment.operations.supervision import die_with_parent
+from assessment.operations.supervision import Relief, die_with_parent
 
 
 class Command(DatabaseCommand):
-    help = "Run background jobs, one at a time. Start as many workers as you want."
+    help = "Run background jobs, giving campaigns turns. Start as many workers as you want."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--lifeline", type=int, help=SUPPRESS)
+        parser.add_argument("--relief", action="store_true", help=SUPPRESS)
 
     def execute(self, *arguments: Any, **options: Any) -> Any:
         if options["lifeline"]:
@@ -20,4 +21,7 @@ class Command(DatabaseCommand):
         return super().execute(*arguments, **options)
 
     def handle(self, *_: Any, **options: Any) -> None:
-        worker.work()
+        if options["relief"]:
+            jobs.run_in_turns(jobs.unattended())
+        else:
+            worker.work(Relief().call)

@@ -9,6 +9,7 @@ from rich.progress import Progress
 from assessment.campaigns import jobs
 from assessment.campaigns.access import campaign_named
 from assessment.config.commands import DatabaseCommand
+from assessment.results.catching_up import Moment
 from assessment.results.refresh import refresh
 from scoring.errors import InputError
 
@@ -21,6 +22,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         campaign = campaign_named(options["slug"])
+        moment = Moment(campaign)
         progress = refresh(campaign)
         for job in progress.failed:
             jobs.retry(job)
@@ -32,8 +34,8 @@ class Command(DatabaseCommand):
                 display.update(bar, completed=progress.total - left)
 
             jobs.run_to_end(campaign, show)
-            while (progress := refresh(campaign)).running:
+            while not moment.is_scored() and (progress := refresh(campaign)).running:
                 jobs.run_to_end(campaign, show)
-        if progress.failed:
+        if progress.failed and not moment.is_scored():
             raise InputError(f"Scoring failed: {progress.failed[0].error}")
         console.print(f"The scores of {campaign.slug} are up to date.")
