@@ -1,11 +1,13 @@
-"""200 assessors who each act every two seconds: alone, during an import, and during scoring.
+"""1,000 assessors who each act every five seconds: alone, during an import, and during scoring.
 
 An action is one answer or one mark, as the workspace sends it; the last of an item also fetches the
-next. The import is `mastaba import` of 42,048 summaries (30 MB), which the worker then scores.
+next. The import is `mastaba import` of 42,048 summaries (30 MB), which the worker then scores,
+while an organizer keeps downloading the scores of the campaign that is being judged.
 Clients, server, worker and database share this machine.
 """
 
 import json
+import resource
 import statistics
 import tempfile
 import threading
@@ -18,10 +20,12 @@ from benchmarks.server_figures import chosen_parts, heading, row, timed
 from tests import crowd
 from tests.processes import PostgreSQL, Redis, Server, Site
 
-ASSESSORS = 200
-PACE_SECONDS = 2
+ASSESSORS = 1000
+PACE_SECONDS = 5
 PHASE_SECONDS = 20
-IMPORT_SECONDS = 180
+IMPORT_SECONDS = 120
+# Enough that nobody runs out of work.
+JUDGED_TOPICS = 64
 IMPORTED_TOPICS = 288
 
 
@@ -96,14 +100,16 @@ def watch(
 def measure(database: str, folder: Path) -> None:
     summaries = write_summaries(folder / "summaries.jsonl", IMPORTED_TOPICS)
     with site_on(database, folder / "home") as site:
-        sessions = crowd.populate(site, ASSESSORS, tac={"kinds": ["rate", "match"]})
+        sessions = crowd.populate(
+            site, ASSESSORS, tac={"kinds": ["rate", "match"], "topics": JUDGED_TOPICS}
+        )
         server = site.serve()
         server.wait_for((site.home / "worker-alive").exists, "the worker")
         assessors = [crowd.Assessor(server, "tac", session) for session in sessions]
         organizer = crowd.Assessor(server, "tac", sessions[0])
 
         def scoring() -> bool:
-            return bool(organizer.request("GET", "/api/campaigns/tac/exports/scores/")[0] == 409)
+            return organizer.request("GET", "/api/campaigns/tac/exports/scores/")[0] in (200, 409)
 
         with acting(assessors):
             watch(f"{database}, alone", server, assessors, PHASE_SECONDS)
@@ -111,11 +117,12 @@ def measure(database: str, folder: Path) -> None:
             importing = lambda: command.main.poll() is None  # noqa: E731
             watch(f"{database}, importing", server, assessors, IMPORT_SECONDS, importing)
             assert not command.main.poll(), command.log
-            # Scoring the campaign that is being judged joins the scoring of the imported one.
             watch(f"{database}, scoring", server, assessors, PHASE_SECONDS, scoring)
 
 
 def main() -> None:
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 4 * ASSESSORS), most))
     databases = chosen_parts(__doc__, ["sqlite", "postgresql"])
     times = ("Median ms", "p95 ms", "Slowest ms")
     heading("Phase", "Seconds", "Requests a second", *times, "Errors so far", "Cores used by serve")

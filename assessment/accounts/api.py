@@ -43,8 +43,8 @@ class Public(APIView):
 class PersonSerializer(serializers.ModelSerializer[Person]):
     class Meta:
         model = Person
-        fields = ["id", "name", "email", "is_owner"]
-        read_only_fields = ["email", "is_owner"]
+        fields = ["id", "name", "email", "is_owner", "confirmed"]
+        read_only_fields = ["email", "is_owner", "confirmed"]
 
 
 class NewPasswordSerializer(serializers.Serializer[Any]):

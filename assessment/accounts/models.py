@@ -18,6 +18,8 @@ class Person(AbstractBaseUser):
     email = models.EmailField(unique=True, null=True)
     name = models.CharField(max_length=100)
     is_owner = models.BooleanField(default=False)
+    # Whether the address is known to be its holder's. Anyone with an invitation can type any.
+    confirmed = models.BooleanField(default=False, db_default=False)
 
     objects: ClassVar[People] = People()
     USERNAME_FIELD = "email"

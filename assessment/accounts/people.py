@@ -15,7 +15,7 @@ def _check_password(person: Person, password: str) -> None:
 
 
 def create_person(name: str, email: str, password: str, is_owner: bool = False) -> Person:
-    person = Person(name=name, email=email.lower(), is_owner=is_owner)
+    person = Person(name=name, email=email.lower(), is_owner=is_owner, confirmed=is_owner)
     _check_password(person, password)
     person.set_password(password)
     try:
@@ -34,6 +34,25 @@ def sign_in(request: HttpRequest, person: Person) -> None:
 def holder_of(request: HttpRequest, email: str | None, password: str) -> Person | None:
     """Wrong guesses count towards the lockout, as on the sign-in page."""
     return auth.authenticate(request, username=email, password=password)
+
+
+def confirm_address(person: Person, confirmed: bool = True) -> None:
+    person.confirmed = confirmed
+    person.save(update_fields=["confirmed"])
+
+
+def vouch_for(person: Person, by: Person, confirmed: bool = True) -> None:
+    if not by.is_owner:
+        raise InputError("Only the server's owner can confirm an address.")
+    if not person.email:
+        raise InputError(f"{person} has no address.")
+    confirm_address(person, confirmed)
+
+
+def doubtful_addresses() -> set[str]:
+    """Those of accounts that someone can get into, and who may be anyone."""
+    doubtful = Person.objects.filter(confirmed=False, is_owner=False).exclude(email=None)
+    return {str(it.email) for it in doubtful.only("email", "password") if it.has_usable_password()}
 
 
 def rename(person: Person, name: str) -> None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from assessment.accounts import mail
 from assessment.accounts.models import Person, ResetLink, digest
-from assessment.accounts.people import set_password
+from assessment.accounts.people import confirm_address, set_password
 from scoring.errors import InputError
 
 LIFETIME = timedelta(hours=24)
@@ -74,5 +74,7 @@ def reset_password(secret: str, password: str) -> Person:
     if link is None or not link.delete()[0]:
         raise InputError(SPENT)
     set_password(link.person, password)
+    # An organizer could have used their link themselves.
+    confirm_address(link.person, link.made_by is None or link.made_by.is_owner)
     lift_lockout(username=link.person.email)
     return link.person

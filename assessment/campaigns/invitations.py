@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from assessment.accounts import mail
 from assessment.accounts.models import Person, digest
-from assessment.accounts.people import create_person
+from assessment.accounts.people import confirm_address, create_person
 from assessment.campaigns.access import Access
 from assessment.campaigns.locks import lock_settings
 from assessment.campaigns.members import check_team, grant, team_named
@@ -116,6 +116,9 @@ def accept(invitation: Invitation, person: Person) -> Membership:
     # Of two requests with one link, only one finds it unused.
     if not Invitation.objects.filter(pk=invitation.pk, used_at=None).update(used_at=timezone.now()):
         raise InputError(SPENT)
+    # Whoever made the link has seen it, so only the owner's proves anything.
+    if invitation.email and invitation.made_by and invitation.made_by.is_owner:
+        confirm_address(person)
     return grant(invitation.campaign, person, Role(invitation.role), invitation.team)
 
 

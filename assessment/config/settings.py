@@ -28,6 +28,8 @@ MAX_UNPACKED_BYTES = env.number("MASTABA_MAX_UNPACKED_MB", default=1024) * MEGAB
 MAX_UNPACKED_FILES = env.number("MASTABA_MAX_UNPACKED_FILES", default=100_000)
 MAX_DOCUMENT_BYTES = env.number("MASTABA_MAX_DOCUMENT_MB", default=5) * MEGABYTE
 MAX_SUMMARY_WORDS = env.number("MASTABA_MAX_SUMMARY_WORDS", default=10_000)
+# A form or JSON spells one byte of a document in up to six.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * MAX_DOCUMENT_BYTES + MEGABYTE
 # Each file of an upload is an open temporary file, and systems often allow only 1,024.
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
@@ -145,7 +147,7 @@ AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+AXES_LOCKOUT_CALLABLE = "assessment.accounts.views.locked_out"
 AXES_VERBOSE = False
 # The last two ask for HSTS on subdomains and in browsers' lists, which is the domain owner's call.
 SILENCED_SYSTEM_CHECKS = ["axes.W006", "security.W005", "security.W021"]
@@ -173,6 +175,11 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": [
+        "assessment.config.api.ShallowJSON",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "assessment.config.api.Paging",
     # The schema describes the API; OPTIONS would describe it again, and fail without a serializer.
@@ -187,6 +194,10 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "assessment.config.refusals.declare",
+    ],
     "ENUM_NAME_OVERRIDES": {
         "TaskEnum": "assessment.judging.task.task_choices",
         "PeerKindEnum": "assessment.campaigns.models.Peer.Kind",

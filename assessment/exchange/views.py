@@ -33,8 +33,8 @@ class UploadForm(forms.Form):
     models = forms.BooleanField(label="They are models, written by a person", required=False)
     link_accounts = forms.BooleanField(
         label="Give the archive's people their roles back",
-        help_text="Whoever has one of its email addresses here gets in. Tick it only for an "
-        "archive that you trust.",
+        help_text="Whoever has one of its email addresses here, and has had it confirmed, gets "
+        "in. Tick it only for an archive that you trust.",
         required=False,
     )
 

@@ -21,7 +21,9 @@ def documents_named(campaign: Campaign, codes: Collection[str]) -> list[Document
 def members(topic: Topic) -> dict[str, list[str]]:
     """The ids of each set's documents, the earliest first."""
     return {
-        one.label: list(one.documents.order_by(*Document.OLDEST_FIRST).values_list("code", flat=True))
+        one.label: list(
+            one.documents.order_by(*Document.OLDEST_FIRST).values_list("code", flat=True)
+        )
         for one in topic.sets.order_by("position")
     }
 

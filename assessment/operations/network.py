@@ -21,7 +21,7 @@ def listen(host: str, port: int) -> socket.socket:
             raise InputError(f"Port {port} is taken. Choose another with --port.") from None
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "Unknown host"
         raise InputError(f"Cannot listen on {host}, port {port}: {cause}.") from None
-    # Frees the thread of an upload whose sender has vanished.
+    # Frees the connection of a client that has vanished.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     return listener
 

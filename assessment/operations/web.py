@@ -2,6 +2,7 @@
 
 import gc
 import os
+import resource
 import signal
 import socket
 import sys
@@ -12,11 +13,13 @@ from django.urls import reverse
 from gunicorn import glogging
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
+from gunicorn.workers.gasgi import ASGIWorker
 
+from assessment.operations.errands import Errands
+from assessment.operations.front import PATIENCE_SECONDS, Front
 from assessment.operations.supervision import GRACE_SECONDS, KeptWorker, die_with_parent
 
-THREADS = 12
-"""In each process. An upload or a download keeps one for as long as it takes."""
+MOST_FILES = 65_536
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
@@ -25,14 +28,16 @@ class WebServer(BaseApplication):  # type: ignore[misc]
     ) -> None:
         self.lifeline, self.held_end = os.pipe()
         self.worker = KeptWorker(self.lifeline) if with_worker else None
+        self.errands = Errands()
         self.greeting = greeting
         self.options = {
             "bind": f"fd://{listener.detach()}",
             "workers": processes,
-            "threads": THREADS,
+            "worker_class": _WebProcess,
+            "asgi_lifespan": "off",
             "preload_app": True,
-            # With threads this bounds the silence of a process, not the length of a request.
-            "timeout": 120,
+            # This bounds the silence of a process or an upload, not the length of a request.
+            "timeout": PATIENCE_SECONDS,
             "graceful_timeout": GRACE_SECONDS,
             # Longer than a proxy keeps an idle connection, so that the proxy closes first.
             "keepalive": 125,
@@ -48,28 +53,38 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from assessment.config.wsgi import application
-
         # Every view is imported once, before the fork, and the collector never walks it again.
         reverse("health")
         connections.close_all()
         gc.freeze()
         # A save gives up the interpreter at each query, and a slow page must hand it back soon.
         sys.setswitchinterval(0.001)
-        return application
+        # Each client is an open file, and systems often allow only 1,024 unless asked.
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, MOST_FILES), most))
+        return Front(self.errands)
 
     def run(self) -> None:
         _Supervisor(self).run()
 
-    def _on_ready(self, process: Any) -> None:
+    def follow_supervisor(self) -> None:
         os.close(self.held_end)
         die_with_parent(self.lifeline)
+
+    def _on_ready(self, process: Any) -> None:
+        self.follow_supervisor()
         if process.age == 1:
             print(self.greeting, flush=True)
 
     def _on_exit(self, supervisor: Arbiter) -> None:
+        self.errands.stop()
         if self.worker:
             self.worker.stop()
+
+
+class _WebProcess(ASGIWorker):  # type: ignore[misc]
+    # Gunicorn stops once this is zero. By its own count it would wait for idle browsers too.
+    nr_conns = property(lambda self: self.asgi.under_way, lambda self, count: None)
 
 
 class _Supervisor(Arbiter):  # type: ignore[misc]
@@ -78,10 +93,16 @@ class _Supervisor(Arbiter):  # type: ignore[misc]
         self.under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
 
     def manage_workers(self) -> None:
-        """Gunicorn calls this every second, for its own processes."""
+        """Gunicorn calls this every second, and when a child has ended."""
         super().manage_workers()
+        self.app.errands.keep_waiting(self._leave)
         if self.app.worker:
             self.app.worker.keep_running()
+
+    def _leave(self) -> None:
+        for listener in self.LISTENERS:
+            listener.close()
+        self.app.follow_supervisor()
 
     def handle_hup(self) -> None:
         """Closing the terminal stops the server, where Gunicorn would reload it."""

@@ -14,7 +14,7 @@ import pytest
 import requests
 import yaml
 
-from tests import needs
+from tests import crowd, needs
 from tests.faults.setups import SERVICES
 from tests.processes import Site, alive, free_port, wait_until
 
@@ -128,5 +128,7 @@ def test_the_health_checks_of_the_compose_file_tell_up_from_down(on_postgres):
     worker = on_postgres.worker()
     home = worker.options["env"]["MASTABA_HOME"]
     wait_until(lambda: passes("sh", "-c", worker_check, home=home), "a healthy worker")
+    idle = crowd.Assessor(server, "", "")
+    assert idle.request("GET", "/health/")[0] == 200
     assert (server.stop(), worker.stop(), server.log, worker.log) == (0, 0, "", "")
     assert not passes(sys.executable, "-c", web_check)

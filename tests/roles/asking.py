@@ -7,7 +7,8 @@ import re
 import zipfile
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from fnmatch import fnmatch
+from functools import cache, cached_property
 
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -15,6 +16,7 @@ from django.db import connection, transaction
 from django.test import RequestFactory
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, ClientHandler, encode_multipart
 
+from assessment.campaigns.api.reference import openapi
 from tests.cast import client_of
 
 _HANDLER = ClientHandler(enforce_csrf_checks=False)
@@ -95,3 +97,28 @@ class Visitor(RequestFactory):
             return self.generic(method, path, json.dumps(body), "application/json")
         form = encode_multipart(BOUNDARY, body | files)
         return self.generic(method, path, form, MULTIPART_CONTENT)
+
+
+def undeclared(route, method, answer):
+    """What the OpenAPI schema does not say about an answer of the API; empty if nothing."""
+    schema = openapi()
+    operation = _operations().get((re.sub("<.*?>", "*", route), method))
+    if operation is None:
+        return ""
+    declared = operation["responses"].get(str(answer.status))
+    if declared is None:
+        return f"answers {answer.status}, which the schema lacks"
+    if "$ref" in declared:
+        declared = schema["components"]["responses"][str(answer.status)]
+    sent = answer.headers.get("Content-Type", "").partition(";")[0] if answer.content else ""
+    kinds = declared.get("content", [""])
+    return "" if any(fnmatch(sent, kind) for kind in kinds) else f"sends an undeclared “{sent}”"
+
+
+@cache
+def _operations():
+    return {
+        (re.sub(r"\{\w+\}", "*", path[1:]), method.upper()): operation
+        for path, methods in openapi()["paths"].items()
+        for method, operation in methods.items()
+    }

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from assessment.campaigns.models import Campaign, Phase
-from tests.roles.asking import Visitor
+from tests.roles.asking import Visitor, undeclared
 from tests.roles.markers import NUMBERS, SEEN_BY, leaked, secrets_in
 from tests.roles.table import ADDRESSES, GROUPS, ROLES, TABLE, who
 
@@ -50,6 +50,8 @@ def faults_of_admission(row, method, answer, slug):
 def faults(row, method, role, phase, answer, slug):
     if answer.status >= 500:
         yield "fails"
+    if lack := undeclared(row.route, method, answer):
+        yield lack
     if secrets := leaked(answer.text, slug, role, phase):
         yield f"leaks {sorted(secrets)}"
     rule = row.rules.get(method)

@@ -1,4 +1,5 @@
-"""Schemathesis makes requests from the API's own schema. None may end in a server error.
+"""Schemathesis makes requests from the API's own schema. None may end in a server error,
+or in an answer that the schema lacks.
 
 For a longer run: MASTABA_TEST_FUZZ=100 pytest tests/roles/test_fuzzing.py
 """
@@ -13,7 +14,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from tests.roles.asking import Visitor
+from tests.roles.asking import Visitor, undeclared
 from tests.roles.table import TABLE, who
 
 pytestmark = pytest.mark.django_db
@@ -44,6 +45,8 @@ def failures_of(operation, ids, visitors):
             )
             if answer.status >= 500 or "Traceback (most" in answer.text:
                 failures[operation.label, role] = request.path_url, request.body
+            if lack := undeclared(row.route, method, answer):
+                failures[operation.label, role] = lack
 
     send()
     return failures

@@ -19,6 +19,7 @@ NOTE_DIALOGS = """new MutationObserver(() => {
     const dialog = document.querySelector("dialog[open]");
     if (dialog) sessionStorage.setItem("dialog", dialog.textContent);
 }).observe(document, {subtree: true, childList: true, attributes: true})"""
+_ADDRESSES = "print(*Person.objects.exclude(email=None).values_list('email', flat=True))"
 
 
 class Upgraded:
@@ -35,6 +36,8 @@ class Upgraded:
     @cached_property
     def read_from_archives(self):
         """Beside their originals, so that every id changes and the people's tokens work."""
+        people = self.site.run("shell", "-v0", "-c", _ADDRESSES).stdout.split()
+        self.site.run("confirm", *people)
         for slug in CAMPAIGNS:
             archive = FIXTURES / "sqlite" / f"{slug}.mastaba"
             self.site.run("import", f"{slug}-copy", archive, "--link-accounts")

@@ -14,6 +14,7 @@ from assessment.accounts import recovery
 from assessment.accounts.api import PersonSerializer, received
 from assessment.accounts.mail import site_of
 from assessment.accounts.models import Person
+from assessment.accounts.people import vouch_for
 from assessment.campaigns import members
 from assessment.campaigns.access import CampaignEndpoint
 from assessment.campaigns.models import Campaign, Membership, Role, Team
@@ -46,6 +47,9 @@ class MemberChangeSerializer(serializers.Serializer[Any]):
         child=serializers.IntegerField(),
         max_length=1000,
         help_text="The teams whose runs this assessor must not judge.",
+    )
+    confirmed = serializers.BooleanField(
+        help_text="For the server's owner: whether the address is really this person's."
     )
 
 
@@ -88,12 +92,14 @@ class Member(MemberEndpoint, generics.RetrieveAPIView[Any]):
 
     @extend_schema(request=MemberChangeSerializer, responses=MemberSerializer)
     def patch(self, request: Request, slug: str, pk: int) -> Response:
-        """Withdraw or restore access, or set an assessor's conflicts of interest."""
+        """Withdraw or restore access, set conflicts of interest, or confirm the address."""
         membership, given = self.get_object(), received(request, MemberChangeSerializer)
         with transaction.atomic():
             if "conflicts" in given:
                 teams = [_team(self.access.campaign, team) for team in given["conflicts"]]
                 members.set_conflicts(membership, teams)
+            if "confirmed" in given:
+                vouch_for(membership.person, self.access.person, given["confirmed"])
             if "active" in given:
                 members.set_access(membership, given["active"], self.access.person)
         return self.get(request)

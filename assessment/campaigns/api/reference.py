@@ -41,7 +41,8 @@ def schema(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_safe
 def reference(request: HttpRequest) -> HttpResponse:
-    context = {"groups": _groups(), "site": site_of(request)}
+    shared = {status: _prose(it) for status, it in openapi()["components"]["responses"].items()}
+    context = {"groups": _groups(), "shared": shared, "site": site_of(request)}
     return render(request, "campaigns/api_reference.html", context)
 
 
@@ -65,7 +66,9 @@ def _operation(method: str, path: str, operation: Schema) -> Schema:
     if "requestBody" in operation:
         parts.append(_part("Body", operation["requestBody"]))
     for status, answer in operation["responses"].items():
-        parts.append(_part(f"Answer {status}", answer) | {"is_answer": True})
+        # The shared ones stand once, at the top of the page.
+        if "$ref" not in answer:
+            parts.append(_part(f"Answer {status}", answer) | {"is_answer": True})
     description = _prose(operation)
     return {"method": method.upper(), "path": path, "description": description, "parts": parts}
 

@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from assessment.accounts import recovery
 from assessment.accounts.forms import SeveralField, refusals_shown
 from assessment.accounts.mail import site_of
+from assessment.accounts.people import vouch_for
 from assessment.accounts.sent_forms import hand_over, handed_over
 from assessment.campaigns import invitations, members
 from assessment.campaigns.access import Access, campaign_page
@@ -94,6 +95,9 @@ def _change_member(request: HttpRequest, access: Access, membership: Membership)
         case "restore":
             members.set_access(membership, True, access.person)
             return "Access is restored."
+        case "confirm":
+            vouch_for(membership.person, access.person)
+            return "The address is confirmed."
         case "conflicts":
             members.set_conflicts(membership, given["conflicts"])
             return "The conflicts of interest are saved."

@@ -20,6 +20,7 @@ from django.db import DataError, IntegrityError
 from django.db.models import Field, Model
 
 from assessment.accounts.models import Person
+from assessment.accounts.people import doubtful_addresses
 from assessment.campaigns.models import Campaign, Document, Peer, Summary, Topic
 from assessment.campaigns.protocol_rules import protocol_from
 from assessment.config.rows import ROWS_AT_ONCE, in_groups
@@ -63,6 +64,10 @@ LINKED = (
     "The archive's people get their roles back, by their email addresses. "
     "Those without an account here need a reset link, from People."
 )
+DOUBTFUL = (
+    "The account {} gets no role or work, as nothing proves that its holder owns that address. "
+    "To link it, confirm the address before importing: under People, or with `mastaba confirm`."
+)
 
 
 def holds_archive(sources: Sequence[Source]) -> bool:
@@ -78,7 +83,12 @@ def preview(
 ) -> Outcome:
     _check_free(slug)
     with _opened(sources[0], progress) as rows:
-        return _outcome(slug, Counter(type(row) for row in rows), options)
+        counts: Counter[type[Model]] = Counter()
+        people = []
+        for row in rows:
+            counts[type(row)] += 1
+            people += [row] if isinstance(row, Person) else []
+        return _outcome(slug, counts, options, _doubtful(people))
 
 
 def import_archive(
@@ -99,7 +109,7 @@ def import_archive(
                 raise ValueError("it holds no campaign")
             if _version_of(sources[0]) == 1:
                 _version1.settle(apps, copy.campaign, lease.step)
-        outcome = _outcome(slug, copy.counts, options)
+        outcome = _outcome(slug, copy.counts, options, copy.doubtful)
         with lease.step():
             copy.campaign.save(force_update=True)
             lease.intake.update(newcomers=[])
@@ -120,6 +130,7 @@ class _Copy:
         self.lease, self.options = lease, options
         self.campaign: Campaign | None = None
         self.counts: Counter[type[Model]] = Counter()
+        self.doubtful: set[str] = set()
         self.new_ids: dict[Any, dict[int, int]] = defaultdict(dict)
         self.referred_to = {
             field.related_model for m in layout.archived_models() for field in schema.references(m)
@@ -158,11 +169,11 @@ class _Copy:
         self.counts[Campaign] = 1
 
     def _take_people(self, people: list[Person]) -> None:
-        chosen = {}
+        chosen, self.doubtful = {}, _doubtful(people)
         for person in people:
-            person.email = (
-                person.email.lower() if person.email and self.options.link_accounts else None
-            )
+            address = (person.email or "").lower()
+            is_linked = self.options.link_accounts and address and address not in self.doubtful
+            person.email = address if is_linked else None
             person.set_unusable_password()
             known = Person.objects.filter(email=person.email).first() if person.email else None
             chosen[person.pk] = known or person
@@ -197,9 +208,16 @@ def _check_free(slug: str) -> None:
         )
 
 
-def _outcome(slug: str, counts: Counter[type[Model]], options: Options) -> Outcome:
+def _doubtful(people: list[Person]) -> set[str]:
+    return doubtful_addresses() & {person.email.lower() for person in people if person.email}
+
+
+def _outcome(
+    slug: str, counts: Counter[type[Model]], options: Options, doubtful: set[str]
+) -> Outcome:
     added = {name: counts[model] for model, name in _COUNTED.items() if counts[model]}
-    return Outcome(added, notes=[LINKED if options.link_accounts else NO_ACCESS], new_campaign=slug)
+    linked = [LINKED, *map(DOUBTFUL.format, sorted(doubtful))]
+    return Outcome(added, notes=linked if options.link_accounts else [NO_ACCESS], new_campaign=slug)
 
 
 def _version_of(source: Source) -> int:

@@ -4,6 +4,9 @@ import os
 import re
 import shutil
 import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,14 +19,17 @@ from scoring.errors import InputError
 SUFFIX = ".dump"
 MAGIC = b"PGDMP"
 
-# Giving up and trying again keeps this from deadlocking with a save that is under way.
 _STOP_WRITERS = """\
 DO $$ BEGIN LOOP BEGIN
-    SET LOCAL lock_timeout = '200ms';
     LOCK TABLE {tables} IN EXCLUSIVE MODE;
     EXIT;
-EXCEPTION WHEN lock_not_available OR deadlock_detected THEN END; END LOOP; END $$;
-SET LOCAL lock_timeout = 0;
+EXCEPTION WHEN deadlock_detected THEN END; END LOOP; END $$;
+"""
+# Saves lock the tables in many orders, so under load waiting for them ends only in deadlocks.
+# What they had begun is not acknowledged, and is sent again.
+_END_BLOCKERS = """\
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE pid = ANY(pg_blocking_pids(%s)) AND usename = current_user AND pid <> pg_backend_pid()
 """
 # Those who wait to write have read the old data. They lose their connection, and try again.
 _DROP_TABLES = """\
@@ -56,16 +62,43 @@ def replace(path: Path, copy: Path) -> None:
         with subprocess.Popen(
             psql, stdin=pipe, stdout=pipe, stderr=pipe, text=True, cwd=folder, env=_environment()
         ) as session:
-            assert session.stdin and session.stdout
-            locking = _STOP_WRITERS.format(tables=tables) if tables else ""
-            print(f"BEGIN;\n{locking}\\echo locked", file=session.stdin, flush=True)
-            dropping = ""
-            if session.stdout.readline() and tables:
-                write(copy)
-                dropping = _DROP_TABLES.format(tables=tables)
-            _, errors = session.communicate(f"{dropping}\\i all.sql\nCOMMIT;\nANALYZE;\n")
+            with _right_of_way(
+                _said(session, "SELECT pg_backend_pid() \\gset\n\\echo :pg_backend_pid")
+            ):
+                locking = _STOP_WRITERS.format(tables=tables) if tables else ""
+                dropping = ""
+                if _said(session, f"BEGIN;\n{locking}\\echo locked") and tables:
+                    write(copy)
+                    dropping = _DROP_TABLES.format(tables=tables)
+                _, errors = session.communicate(f"{dropping}\\i all.sql\nCOMMIT;\n")
     if session.returncode:
         raise InputError(f"Nothing was restored: {errors.strip()}")
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+
+
+def _said(session: subprocess.Popen[str], commands: str) -> str:
+    """Empty if psql has ended."""
+    assert session.stdin and session.stdout
+    with suppress(BrokenPipeError):
+        os.write(session.stdin.fileno(), f"{commands}\n".encode())
+    return session.stdout.readline().strip()
+
+
+@contextmanager
+def _right_of_way(backend: str) -> Iterator[None]:
+    ended = threading.Event()
+
+    def clear() -> None:
+        with closing(connection), connection.cursor() as cursor:
+            while not ended.wait(0.05):
+                cursor.execute(_END_BLOCKERS, [int(backend or 0)])
+
+    threading.Thread(target=clear, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
 
 
 def _run(name: str, *arguments: str | Path) -> str:

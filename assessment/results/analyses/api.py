@@ -22,7 +22,7 @@ _OPTIONS = [
     OpenApiParameter(key, str, description=f"{option.help.capitalize()}.", many=option.many)
     for key, option in OPTIONS.items()
 ]
-_NOT_YET = OpenApiResponse(description="A job is making it. Ask again in a second.")
+_NOT_YET = "A job is making it. Ask again in a second."
 
 
 class StandingSerializer(serializers.Serializer[Any]):
@@ -89,7 +89,7 @@ class Tables(CampaignEndpoint):
     @extend_schema(
         operation_id="results_tables",
         parameters=[OpenApiParameter("name", str, "path", enum=list(CATALOGUE)), *_OPTIONS],
-        responses={200: TablesSerializer, 202: _NOT_YET},
+        responses={200: TablesSerializer, 202: OpenApiResponse(TablesSerializer, _NOT_YET)},
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
         """One analysis. While `updating`, these are its earlier tables."""
@@ -108,7 +108,10 @@ class File(CampaignEndpoint):
             OpenApiParameter("table", int, description="Only this table, counted from 1."),
             *_OPTIONS,
         ],
-        responses={(200, "*/*"): OpenApiTypes.BINARY, 202: _NOT_YET},
+        responses={
+            (200, "*/*"): OpenApiTypes.BINARY,
+            202: OpenApiResponse(StandingSerializer, _NOT_YET),
+        },
     )
     def get(self, request: Request, slug: str, name: str, file_format: str) -> HttpResponseBase:
         """An analysis as a file. `report/html` holds them all."""

@@ -83,6 +83,7 @@ def test_the_api_changes_a_name_but_not_who_owns_the_server(assessor):
         "name": "Renamed",
         "email": assessor.email,
         "is_owner": False,
+        "confirmed": False,
     }
 
 
@@ -171,3 +172,12 @@ def test_the_password_may_not_be_the_address(assessor, organizer, campaign, pass
     Person.objects.filter(pk=assessor.pk).update(email="moved@example.org")
     answers += [Client().post(f"/welcome/{new_owner_secret()}/", given | {"email": assessor.email})]
     assert all("may not be your email address" in answer.text for answer in answers)
+
+
+@pytest.mark.parametrize("path", ["/api/sign-in/", "/api/account/password/"])
+def test_the_api_says_in_json_that_an_account_is_locked_as_its_schema_does(assessor, path):
+    client = client_of(assessor)
+    guess = {"email": assessor.email, "current": "wrong", "password": NEW_PASSWORD}
+    *_, answer = (client.post(path, guess, JSON) for _ in range(10))
+    assert (answer.status_code, "15 minutes" in answer.json()["detail"]) == (429, True)
+    assert "429" in client.get("/api/schema/").json()["paths"][path]["post"]["responses"]

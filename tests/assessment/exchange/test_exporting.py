@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 from django.apps import apps
+from django.core.management import call_command
 from django.db import connection
 from django.db.models import JSONField
 
@@ -13,7 +14,7 @@ from assessment.accounts.models import Person, Secret
 from assessment.campaigns.access import campaigns_of
 from assessment.campaigns.models import Batch, Campaign, Peer, Summary
 from assessment.exchange import schema
-from assessment.exchange.archive import layout
+from assessment.exchange.archive import layout, reading
 from assessment.exchange.archive.reading import holds_archive, import_archive
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options
@@ -113,6 +114,7 @@ def test_an_archive_gives_the_same_campaign_and_lets_nobody_in(judged, assessor)
 
 
 def test_with_linked_accounts_work_goes_on_where_it_stopped(judged, assessor, organizer):
+    Person.objects.update(confirmed=True)
     copy_of(exported("archive", "bridge"), link_accounts=True)
     copy = named("copy")
     assert taking_part(copy) == [assessor, organizer]
@@ -120,6 +122,18 @@ def test_with_linked_accounts_work_goes_on_where_it_stopped(judged, assessor, or
     for row in copy.assignments.all():
         fresh = new_assignment(row.kind, row.case, row.summary_id, row.model_id)
         assert (row.item, row.position[:21]) == (fresh.item, fresh.position[:21])
+
+
+def test_an_archives_roles_go_to_no_account_whose_address_is_unproved(judged, assessor, organizer):
+    call_command("confirm", assessor.email.upper())
+    data = exported("archive", "bridge")
+    seen = reading.preview("copy", [File("a.mastaba", data)], Options(link_accounts=True))
+    assert reading.DOUBTFUL.format(organizer.email) in seen.notes
+    assert assessor.email not in str(seen.notes)
+    copy_of(data, link_accounts=True)
+    assert named("copy") in campaigns_of(assessor)
+    assert named("copy") not in campaigns_of(organizer)
+    assert contents("copy") == contents("bridge")
 
 
 def test_an_archive_is_of_one_moment_and_keeps_nobody_from_saving(
