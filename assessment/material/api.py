@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_view
-from rest_framework import serializers
+from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -27,7 +27,8 @@ class OfMaterial(CampaignEndpoint):
         )
 
 
-class Collection(Listing):
+class Collection(Listing, generics.CreateAPIView[Any]):
+    # The second base tells the schema that POST answers 201.
     def post(self, request: Request, slug: str) -> Response:
         """Add one."""
         shape: Any = self.get_serializer_class()

@@ -35,7 +35,7 @@ def answer(environ: Environ, body: IO[bytes], written: IO[bytes]) -> Answer:
     try:
         response = application(environ | {"wsgi.input": body}, start)  # type: ignore[arg-type]
         with closing(response):
-            for piece in response:  # type: ignore[attr-defined]
+            for piece in response:
                 written.write(piece)
         written.flush()
     except Exception:

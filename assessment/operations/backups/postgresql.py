@@ -62,9 +62,8 @@ def replace(path: Path, copy: Path) -> None:
         with subprocess.Popen(
             psql, stdin=pipe, stdout=pipe, stderr=pipe, text=True, cwd=folder, env=_environment()
         ) as session:
-            with _right_of_way(
-                _said(session, "SELECT pg_backend_pid() \\gset\n\\echo :pg_backend_pid")
-            ):
+            backend = _said(session, "SELECT pg_backend_pid() \\gset\n\\echo :pg_backend_pid")
+            with _right_of_way(backend):
                 locking = _STOP_WRITERS.format(tables=tables) if tables else ""
                 dropping = ""
                 if _said(session, f"BEGIN;\n{locking}\\echo locked") and tables:

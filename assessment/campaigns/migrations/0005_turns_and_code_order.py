@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('campaigns', '0003_attributes'),
+        ('campaigns', '0004_undoing'),
     ]
 
     operations = [
