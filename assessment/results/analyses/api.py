@@ -25,7 +25,7 @@ _OPTIONS = [
 _NOT_YET = "A job is making it. Ask again in a second."
 
 
-class StandingSerializer(serializers.Serializer[Any]):
+class ScoringSerializer(serializers.Serializer[Any]):
     scored = serializers.IntegerField(help_text="Scoring jobs that are done.")
     to_score = serializers.IntegerField(help_text="All scoring jobs.")
     failures = serializers.ListField(child=serializers.CharField())
@@ -41,14 +41,14 @@ class AnalysisSerializer(serializers.Serializer[Any]):
     options = serializers.ListField(child=serializers.CharField())
 
 
-class ResultsSerializer(StandingSerializer):
+class ResultsSerializer(ScoringSerializer):
     metrics = serializers.DictField(child=serializers.CharField(), help_text="With their meaning.")
     provisional = serializers.ListField(child=serializers.CharField())
     analyses = AnalysisSerializer(many=True)
     basic_elements = serializers.CharField(help_text="Why BE is not computed; empty if it is.")
 
 
-class TablesSerializer(StandingSerializer):
+class TablesSerializer(ScoringSerializer):
     tables = TableSerializer(many=True)
 
 
@@ -110,7 +110,7 @@ class File(CampaignEndpoint):
         ],
         responses={
             (200, "*/*"): OpenApiTypes.BINARY,
-            202: OpenApiResponse(StandingSerializer, _NOT_YET),
+            202: OpenApiResponse(ScoringSerializer, _NOT_YET),
         },
     )
     def get(self, request: Request, slug: str, name: str, file_format: str) -> HttpResponseBase:
