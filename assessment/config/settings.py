@@ -30,6 +30,8 @@ MAX_DOCUMENT_BYTES = env.number("MASTABA_MAX_DOCUMENT_MB", default=5) * MEGABYTE
 MAX_SUMMARY_WORDS = env.number("MASTABA_MAX_SUMMARY_WORDS", default=10_000)
 # A form or JSON spells one byte of a document in up to six.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * MAX_DOCUMENT_BYTES + MEGABYTE
+# Forms have a box to tick for each assessor, or for each topic.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
 # Each file of an upload is an open temporary file, and systems often allow only 1,024.
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 

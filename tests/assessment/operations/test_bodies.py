@@ -49,3 +49,8 @@ def test_other_addresses_take_less(db, client, path, kind):
 def test_json_is_refused_for_its_depth(db, client, body, refused):
     answer = client.post("/api/sign-in/", body, JSON)
     assert (answer.status_code, "nested more than" in answer.text) == (400, refused)
+
+
+def test_a_form_can_have_thousands_of_ticks(campaign, organizer):
+    form = urlencode({"name": "Many", "ticked": range(5000)}, doseq=True)
+    assert client_of(organizer).post("/c/bridge/teams/", form, FORM).status_code == 302
