@@ -85,7 +85,7 @@ class File:
         """None for a file that is no text."""
         # Lines in plain ASCII say nothing, and would drown the few that do.
         telling = (line for line in io.BytesIO(self.data) if not line.isascii())
-        sample = b"".join(islice(telling, 200)) or self.data[:1000]
+        sample = b"".join(islice(telling, 200)) or self.data[:200]
         found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
         if found is None or found.lower().startswith(("utf", "ascii")):
             return "utf-8-sig" if found in ("ascii", "utf-8") else found

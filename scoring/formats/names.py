@@ -57,6 +57,7 @@ class Spellings:
         )
 
 
+@lru_cache(maxsize=4096)
 def is_nist(name: str) -> bool:
     return bool(_NIST_SET.fullmatch(name))
 

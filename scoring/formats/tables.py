@@ -124,10 +124,13 @@ class Row:
 
     def summary(self) -> tuple[str, str, int | None, str]:
         """The topic, set, word limit and peer that the row is about, spelled canonically."""
-        topic, label = self.set_name()
+        cell, known = self.cells.get, self.table.places
+        if (written := (cell("topic"), cell("set"), cell("words"))) not in known:
+            known[written] = (*self.set_name(), self.words())
+        topic, label, words = known[written]
         peer = names.peer_id(self.name("peer"), topic)
         self._check_spelling("peer", peer)
-        return topic, label, self.words(), peer
+        return topic, label, words, peer
 
     def _check_spelling(self, role: str, name: str) -> None:
         if cause := self.table.spellings.clash(role, name):
@@ -140,6 +143,8 @@ class Table:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.name, self.delimiter = grid, grid.name, grid.delimiter
         self.spellings = names.Spellings()
+        self.places: dict[object, tuple[str, str, int | None]] = {}
+        """What the cells for topic, set and words come to; many rows have the same."""
         self.conventions: dict[str, str] = {}
         """How each column writes its numbers or dates, once a cell was in doubt."""
 

@@ -141,8 +141,8 @@ class Mapped(Table):
         fields = {}
         for name, places in self._fields.items():
             value = _joined(values, places, "-")
-            is_spread = isinstance(value, list) and name in ("peer", "assessor")
-            fields[name] = value if is_spread else cell_text(value)
+            is_spread = type(value) is list and name in ("peer", "assessor")
+            fields[name] = value if type(value) is str or is_spread else cell_text(value)
         for name in self._floats:
             if isinstance(fields[name], str) and _WHOLE_FLOAT.fullmatch(fields[name].strip()):
                 fields[name] = fields[name].strip()[:-2]
