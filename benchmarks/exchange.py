@@ -11,7 +11,11 @@ import time
 from pathlib import Path
 from statistics import quantiles
 
+import requests
+
 from benchmarks.formats import SIZES, summaries, summary_table
+from tests import crowd
+from tests.processes import Site
 
 MASTABA = [sys.executable, "manage.py"]
 SUMMARIES_IN_30_MB = 39_000
@@ -57,6 +61,40 @@ def scaling(home: Path) -> None:
     print(f"| | Start-up alone | {measured('import', '--help')} |")
 
 
+def first_rows(home: Path) -> None:
+    """Until 100 MB of JSON Lines show their first rows."""
+    (folder := home / "preview").mkdir()
+    summary_table(folder, SUMMARIES_IN_30_MB * 10 // 3)
+    path, start = folder / "summaries.jsonl", time.perf_counter()
+    command = [*MASTABA, "import", "preview", str(path), "--dry-run"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert any("First rows" in line for line in process.stderr or ())
+        print(f"\n| First rows of {path.stat().st_size / 1e6:.0f} MB | Seconds |\n|---|--:|")
+        print(f"| By command, with Python's start | {time.perf_counter() - start:.2f} |")
+        process.terminate()
+    with Site(home / "site") as site:
+        [session] = crowd.populate(site, 1, small={"kinds": ["rate"], "topics": 1})
+        server = site.serve()
+        server.wait_for((site.home / "worker-alive").exists, "the worker")
+        address = f"{server.url}/api/campaigns/small/uploads/"
+        headers = {
+            "Cookie": f"mastaba={session}; csrftoken={crowd.CSRF}",
+            "X-CSRFToken": crowd.CSRF,
+        }
+        with path.open("rb") as file:
+            start = time.perf_counter()
+            upload = requests.post(
+                address, files={"files": file}, headers=headers, timeout=60
+            ).json()
+        print(f"| The upload itself, on loopback | {time.perf_counter() - start:.2f} |")
+        start = time.perf_counter()
+        while not upload["understood"]["tables"] and upload["state"] == "reading":
+            time.sleep(0.05)
+            upload = requests.get(f"{address}{upload['id']}/", headers=headers, timeout=60).json()
+        assert upload["understood"]["tables"]
+        print(f"| From then, by the API or the page | {time.perf_counter() - start:.2f} |")
+
+
 def saving_during_an_import(home: Path) -> None:
     import django
 
@@ -93,6 +131,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"MASTABA_HOME": home, "DATABASE_URL": "", "REDIS_URL": ""}
         scaling(Path(home))
+        first_rows(Path(home))
         saving_during_an_import(Path(home))
 
 

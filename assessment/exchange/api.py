@@ -108,6 +108,9 @@ class UploadOptionsSerializer(serializers.Serializer[Any]):
     value = _repeated("The values of answers in words, each as `WORD=NUMBER`.")
     scale = _repeated("Scales, each as `QUESTION=LOW..HIGH`.")
     lower = _repeated("The questions and metrics on which a lower score is better.")
+    number_assessors = serializers.BooleanField(
+        default=False, help_text="Whether repeated ratings that name nobody are by other people."
+    )
     encoding = serializers.CharField(
         default="", max_length=40, help_text="Of the files that are not in Unicode."
     )

@@ -107,6 +107,7 @@ def chosen(understood: Understood, options: Options, form: QueryDict) -> Options
         lower=_lower(measures, form) if understood.measures else options.lower,
         peer=form.get("peer", "").strip()[:200],
         models="models" in form,
+        number_assessors="number_assessors" in form,
         encoding=form.get("encoding", "").strip()[:40],
     )
 

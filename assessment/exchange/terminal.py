@@ -35,7 +35,7 @@ class TablePrinter:
         if table.roles in self._printed:
             return
         self._printed.add(table.roles)
-        named = (Column(heading, overflow="fold", max_width=44) for heading in ("Column", "Role"))
+        named = (Column(heading, overflow="fold", max_width=30) for heading in ("Column", "Role"))
         shown = Table(*named, Column("First rows", ratio=1), box=None, expand=True, pad_edge=False)
         for column in table.columns:
             first = Text(_printable(" | ".join(it[:40] for it in column.cells)), no_wrap=True)

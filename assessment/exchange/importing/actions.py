@@ -106,7 +106,8 @@ def _read(
     peer = options.peer.strip() or ("reference" if options.models else "")
     writer = Writer(peer, "human" if options.models else None) if peer else None
     peers = list(campaign.peers.values_list("code", flat=True)) if campaign.pk else []
-    choices = Choices(options.map, options.skip, options.value, options.encoding, all_roles())
+    said = options.map, options.skip, options.value, options.encoding
+    choices = Choices(*said, all_roles(), options.number_assessors)
     return read_evaluation(sources, uploads.limits(), known, writer, peers, choices, report)
 
 

@@ -45,6 +45,7 @@ class Options:
     scale: Sequence[str] = ()
     """Each as `QUESTION=LOW..HIGH`."""
     encoding: str = ""
+    number_assessors: bool = False
 
     def command(self, slug: str, paths: Iterable[str]) -> str:
         """The command that imports with these options."""

@@ -1,5 +1,6 @@
 """Joins what single files say into one evaluation."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
@@ -19,6 +20,10 @@ from scoring.formats.report import Report
 from scoring.formats.walk import Source, walk
 from scoring.scores import Score
 
+_NO_ASSESSOR = (
+    "Name who judged with --map assessor=COLUMN or, if each row is by another person, "
+    "give --number-assessors"
+)
 _NO_STATEMENT = "If the column is not about the topic, leave it out: --map ignore=COLUMN"
 
 
@@ -101,18 +106,20 @@ def _topics(found: Findings) -> list[Topic]:
 def _ratings(found: Findings, targets: Targets) -> list[Rating]:
     """Identical judgments by one assessor are one. Rated summaries join `found.summaries`."""
     ratings: dict[tuple[Target, str, str, str], Rating] = {}
-    rated = set()
+    rated, repeats = set(), Counter[object]()
     for stated, file, line in _drain(found.ratings):
         target = targets.settle(stated.target, file, line)
         rating = Rating(target, *stated[1:])
+        if found.choices.number_assessors and not rating.assessor:
+            repeats[rating[:4]] += 1
+            rating = rating._replace(assessor=str(repeats[rating[:4]]))
         if (other := ratings.setdefault(rating[:4], rating)).value != rating.value:
             who = f"assessor {rating.assessor}" if rating.assessor else "an unnamed assessor"
             cause = (
                 f"{who} gave peer {rating.peer} both {rating.value:g} and {other.value:g} "
                 f"for {rating.metric} on {target}"
             )
-            named = "Name who judged: --map assessor=COLUMN"
-            found.problems.add(cause, file, line, TELL_APART if rating.assessor else named)
+            found.problems.add(cause, file, line, TELL_APART if rating.assessor else _NO_ASSESSOR)
         if (target, rating.peer) not in rated:
             rated.add((target, rating.peer))
             found.summaries.append(

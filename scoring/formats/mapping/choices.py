@@ -25,10 +25,13 @@ class Choices:
         values: Sequence[str] = (),
         encoding: str = "",
         roles: Mapping[str, Role] = by_name(ROLES, RATING_ROLES),
+        number_assessors: bool = False,
     ) -> None:
         if len(maps) + len(skips) + len(values) > MOST_CHOICES:
             raise InputError(f"An import takes at most {MOST_CHOICES:,} options.")
         self.roles, self.skips, self.encoding = roles, skips, _known_encoding(encoding)
+        self.number_assessors = number_assessors
+        """Whether a summary's further rows of ratings are by further assessors, unnamed."""
         self.maps = {each: self._role_and_column(each) for each in maps}
         self.values = YES_AND_NO | dict(map(_word_and_value, values))
         self.named = {

@@ -42,19 +42,21 @@ class Column:
 
     @cached_property
     def holds_prose(self) -> bool:
-        return 2 * sum(map(is_prose, self.cells)) > len(self.cells)
+        return 2 * sum(map(is_prose, self.cells)) >= len(self.cells) > 0
 
     @cached_property
     def holds_numbers(self) -> bool:
-        return 2 * sum(reads_as_number(plain_answer(it)) for it in self.cells) > len(self.cells)
+        return (
+            2 * sum(reads_as_number(plain_answer(it)) for it in self.cells) >= len(self.cells) > 0
+        )
 
     @property
     def holds_yes_or_no(self) -> bool:
         return bool(self.cells) and all(cell.casefold() in YES_AND_NO for cell in self.cells)
 
     @property
-    def holds_lists(self) -> bool:
-        return any(isinstance(cell, list) and len(cell) > 1 for cell in self.sample)
+    def holds_ids(self) -> bool:
+        return bool(self.cells) and all(it.isascii() and " " not in it for it in self.cells)
 
     @cached_property
     def length(self) -> float:

@@ -41,7 +41,7 @@ def guess_places(cast: Cast) -> None:
     for role in ("topic", "set", "words", "kind"):
         cast.claim(role, [column for column in around if not column.role])
     if not cast.having("topic"):
-        ids = [it for it in around if it.cells and not it.holds_prose and not it.role]
+        ids = [it for it in around if it.holds_ids and not it.role]
         if named := cast.headed("source", ids):
             named.role = "topic"
     for owner in ("topic", "peer"):

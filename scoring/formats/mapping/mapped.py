@@ -66,6 +66,8 @@ class Mapped(Table):
             raise InputError(cause, self.name, cast.grid.header_line, remedy)
         self._source = next((it.places for it in self._contents if it.role == "source"), None)
         self._required = [it.position for it in cast.having("topic", "peer", "text", "value")]
+        if self.delimiter and not cast.having("topic"):  # Any stray line would become a topic.
+            self._required = self._positions
         # A tool that takes ids for numbers saves 1 as 1.0.
         self._floats = [
             name

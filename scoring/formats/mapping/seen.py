@@ -5,6 +5,7 @@ from itertools import islice
 
 from scoring.formats.cells import cell_text
 from scoring.formats.mapping.casting import Cast
+from scoring.formats.mapping.columns import Column
 from scoring.formats.mapping.roles import IGNORE
 
 SHOWN_ROWS, SHOWN_CHARACTERS = 3, 160
@@ -50,17 +51,24 @@ class SeenMeasure:
 
 
 def seen(cast: Cast) -> SeenTable:
+    is_nested = any(column.within for column in cast.columns)
     columns = [
         SeenColumn(
             column.name,
             column.role or IGNORE,
-            [_short(it) for it in islice((c for c in column.sample if c is not None), SHOWN_ROWS)],
+            _first(column, is_nested),
             column.is_stated,
         )
         for column in cast.columns
     ]
     joined = [column.name for parts in cast.parts.values() for column in parts]
     return SeenTable(cast.grid.name, columns, joined)
+
+
+def _first(column: Column, is_nested: bool) -> list[str]:
+    """The rows of nested records repeat all but their innermost values, so repeats are dropped."""
+    values = (_short(value) for value in column.sample if value is not None)
+    return list(islice(dict.fromkeys(values) if is_nested else values, SHOWN_ROWS))
 
 
 def _short(value: object) -> str:

@@ -41,6 +41,7 @@ class Command(DatabaseCommand):
             add(
                 flag, action="append", default=[], metavar=shape, help=f"{meaning}; may be repeated"
             )
+        add("--number-assessors", action="store_true", help="repeated ratings are by other people")
         add("--encoding", default="", help="of the files that are not in Unicode")
         add(
             "--link-accounts",

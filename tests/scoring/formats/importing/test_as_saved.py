@@ -384,3 +384,15 @@ def test_a_field_that_only_later_records_have_is_reported_and_can_be_named():
     file = lines("a.jsonl", *early, {"id": "last", "t5": GOLD})
     assert "fields that only later rows have: t5" in read(file).report.passed_over
     assert texts(read(file, maps=["summary:t5=t5"]))["last", "t5"] == GOLD
+
+
+def test_repeated_ratings_that_name_nobody_can_be_by_further_assessors():
+    file = csv("a.csv", ["id", "system", "q"], *(["t", "a", value] for value in (4, 4, 1)))
+    assert refusal(file, maps=["rating:q=q"]).endswith("--number-assessors")
+    got = read(file, maps=["rating:q=q"], number_assessors=True)
+    assert [(it.assessor, it.value) for it in got.ratings] == [("1", 4), ("2", 4), ("3", 1)]
+
+
+def test_one_short_document_does_not_make_the_documents_ids():
+    got = read(csv("bart.csv", ["document", "prediction"], [STORY, BART], ["渡轮沉没", LEAD]))
+    assert [(it.id, it.text) for it in got.documents] == [("1", STORY), ("2", "渡轮沉没")]
