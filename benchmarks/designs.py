@@ -56,6 +56,15 @@ def skewed(random):
     return random.gamma(4, 1 / 4, 20) * random.exponential(size=(10, 20))
 
 
+def exponential(random, peers, topics):
+    return random.exponential(size=(peers, topics))
+
+
+def one_skewed(random, peers, topics):
+    """The first peer's scores are exponential. The others' are normal, and vary far less."""
+    return np.vstack([exponential(random, 1, topics), random.normal(1, 0.3, (peers - 1, topics))])
+
+
 def gaps(random, peers, topics, share):
     scores = normal(random, peers, topics)
     scores[random.random(scores.shape) < share] = np.nan
@@ -158,6 +167,8 @@ DESIGNS = {
     "Five points, 60 peers, 48 topics": of(ties, 3, peers=60, topics=48),
     "Rare yes, 6 peers, 40 topics": of(rare, 1 / 8),
     "Skewed, 10 peers, 20 topics": of(skewed, 1),
+    "Exponential, 4 peers, 5 topics": of(exponential, 1, peers=4, topics=5),
+    "A very skewed peer and a symmetric one, 20 topics": of(one_skewed, 1, peers=2, topics=20),
     "Six close variants and two others, 50 topics": of(variants),
     "Unequal variances, 8 peers, 30 topics": of(
         normal, peers=8, topics=30, spreads=[1] * 6 + [3] * 2
@@ -186,3 +197,9 @@ DESIGNS = {
     ),
     "3 assessors who each judge mostly one peer, 40 topics": of(lopsided),
 }
+LIMITS = {
+    "A very skewed peer and a symmetric one, 10 topics": of(one_skewed, 1, peers=2, topics=10),
+    "A very skewed peer and 5 symmetric ones, 20 topics": of(one_skewed, 1, peers=6, topics=20),
+    "A very skewed peer and 5 symmetric ones, 50 topics": of(one_skewed, 1, peers=6, topics=50),
+}
+"""Around the point where too few topics show the skew for the default to hold its aim."""

@@ -11,7 +11,7 @@ import sys
 
 import numpy as np
 
-from benchmarks.designs import DESIGNS
+from benchmarks.designs import DESIGNS, LIMITS
 from scoring.stats.judgments import Judgments
 from scoring.stats.methods import DEFAULT, METHODS, NIST
 from scoring.stats.study import Study
@@ -45,9 +45,9 @@ def rates(design, methods, studies):
     return np.mean([[outcome(m, study, design.truth) for m in methods] for study in drawn], axis=0)
 
 
-def row(name, studies=STUDIES):
-    ((*own, ranks),) = 100 * rates(DESIGNS[name], [DEFAULT], studies)
-    rest = 100 * rates(DESIGNS[name], OTHERS, studies // SHARE_FOR_OTHERS)
+def row(name, design, studies=STUDIES):
+    ((*own, ranks),) = 100 * rates(design, [DEFAULT], studies)
+    rest = 100 * rates(design, OTHERS, studies // SHARE_FOR_OTHERS)
     first, *cells = (f"{false:.1f} / {held:.1f} |" for false, held, *_ in (own, *rest))
     return " ".join([f"| {name} |", first, f"{ranks:.1f} |", *cells])
 
@@ -55,5 +55,5 @@ def row(name, studies=STUDIES):
 if __name__ == "__main__":
     print(f"| Design | `{DEFAULT}` | Its ranks |", *(f"`{name}` |" for name in OTHERS))
     print("|---|" + "--:|" * (len(OTHERS) + 2))
-    for design in DESIGNS:
-        print(row(design, *map(int, sys.argv[1:])), flush=True)
+    for name, design in (DESIGNS | LIMITS).items():
+        print(row(name, design, *map(int, sys.argv[1:])), flush=True)

@@ -97,6 +97,18 @@ def permutation(
     return from_pairs(mean(scores), sign(observed, SINGLE_PRECISION), p)
 
 
+def skew_check(scores: Floats) -> Floats:
+    """Peers by peers: the p of `paired.skewed_t`. One peer's skew bears on all of its own pairs,
+    so Holm's correction is over each peer's rivals."""
+    first, second = np.triu_indices(len(scores), 1)
+    p = np.full((len(scores),) * 2, np.nan)
+    for batch in batches(len(first), scores.shape[1]):
+        one, other = first[batch], second[batch]
+        p[one, other] = p[other, one] = paired.skewed_t(scores[one], scores[other])
+    corrected = np.array([paired.holm(row) for row in p])
+    return np.asarray(np.maximum(corrected, corrected.T))
+
+
 def common_topics(scores: Floats) -> Floats:
     """Peers by peers: on how many topics both were judged."""
     seen = (~np.isnan(scores)).astype(float)

@@ -39,7 +39,8 @@ def student(means: Floats, spread: Spread, scores: Floats) -> tuple[Floats, Floa
     """
     topics = (~np.isnan(scores)).sum(1)
     reach = scipy.special.stdtrit(spread.df, 1 - ALPHA / 2) * np.sqrt(spread.variance)
-    leans = scipy.special.ndtri(ALPHA / 2) ** 2 * _skews(scores) / (2 * topics)
+    critical = scipy.special.stdtrit(np.maximum(topics - 1, 1), ALPHA / 2)
+    leans = critical**2 * _skews(scores) / (2 * topics)
     gaps = np.diff(np.unique(scores[~np.isnan(scores)]))
     step = min(gaps[gaps > noise(scores)], default=np.nan)
     unseen = step * (1 - (ALPHA / 2) ** (1 / topics))

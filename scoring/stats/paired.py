@@ -9,10 +9,11 @@ import numpy as np
 import scipy
 
 from scoring.stats.anova import sum_of_squares
-from scoring.stats.arrays import SEED, Floats, batches, noise, rank_span, ratio
+from scoring.stats.arrays import SEED, Floats, batches, mean, noise, rank_span, ratio
 
 EXACT_PAIRS = 25
 PERMUTATIONS = 9999
+TINY_SKEW = 1e-6
 
 
 class SignedRank(NamedTuple):
@@ -35,6 +36,32 @@ def paired_t(first: Floats, second: Floats) -> TTest:
     variance = sum_of_squares(differences - differences.mean(), first) / (pairs - 1)
     t = float(ratio(differences.mean(), np.sqrt(variance / pairs)))
     return TTest(t, float(2 * scipy.special.stdtr(pairs - 1, -abs(t))), pairs)
+
+
+def skewed_t(first: Floats, second: Floats) -> Floats:
+    """The two-sided p of the paired t-test, with the Cornish-Fisher term for skew (Johnson, 1978).
+
+    A peer that mostly wins by a little and now and then loses by a lot seems ahead until those
+    losses are drawn. So p is 0, no objection, unless the longer tail points against the lead.
+    It is also 0 where all margins are of one size: equal peers then win and lose alike.
+    """
+    differences, tolerance = first - second, max(noise(first), noise(second))
+    pairs, lead = (~np.isnan(differences)).sum(-1), mean(differences)
+    centred = differences - lead[:, None]
+    deviation = np.sqrt(mean(centred**2))
+    skew = ratio(mean(centred**2 * centred), deviation**3)
+    sizes = np.abs(differences)
+    smallest = np.where(sizes > tolerance, sizes, np.inf).min(-1)
+    doubted = (skew * np.sign(lead) < -TINY_SKEW) & (sizes > smallest[:, None] + tolerance).any(-1)
+
+    pairs, p = pairs[doubted], np.zeros(len(lead))
+    t = np.abs(lead[doubted]) / deviation[doubted] * np.sqrt(pairs - 1)
+    bend = np.abs(skew[doubted]) / (6 * np.sqrt(pairs))
+    # The quantile q of a symmetric t that skew moves to this t: t = q + bend * (2q² + 1).
+    excess = np.maximum(t - bend, 0)
+    quantile = 2 * excess / (1 + np.sqrt(1 + 8 * bend * excess))
+    p[doubted] = 2 * scipy.special.stdtr(pairs - 1, -quantile)
+    return p
 
 
 def wilcoxon(first: Floats, second: Floats) -> SignedRank:

@@ -60,11 +60,12 @@ class Study:
 
     def compare(self) -> Comparison:
         """Two peers differ if they do on their common topics, in the order of their means, and
-        if the doubt about the assessors does not explain it."""
+        if neither skew nor the doubt about the assessors explains it."""
         means, pairs = self.adjustment.means, np.triu_indices(self.peers, 1)
         _, direct, p = comparisons.permutation(self.adjustment.scores, self.flips, step_down=True)
         differences = (means[:, None] - means)[pairs]
         lead = comparisons.sign(differences, noise(means))
+        p = np.maximum(p, comparisons.skew_check(self.adjustment.scores))
         p = np.maximum(p[pairs], lead * direct[pairs] <= 0)
         p[comparisons.common_topics(self.scores)[pairs] < 2] = np.nan
         if self.sampled or not self.adjustment.balanced:

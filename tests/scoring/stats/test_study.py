@@ -8,7 +8,7 @@ from statsmodels.formula.api import ols
 
 from benchmarks import designs
 from benchmarks.error_rates import rates
-from scoring.stats import anova
+from scoring.stats import anova, comparisons, paired
 from scoring.stats.adjustment import Adjustment
 from scoring.stats.judgments import UNKNOWN, Judgments
 from scoring.stats.study import Study
@@ -134,3 +134,36 @@ def test_the_default_holds_its_error_rate_where_tukeys_test_does_not(data, name)
     (false, held, ranks), (tukeys, *_) = rates(design, ["paired", "nist"], 200)
     assert false <= 0.08 < tukeys
     assert min(held, ranks) >= 0.93
+
+
+def test_a_lead_that_a_few_heavy_losses_nearly_undo_gets_no_verdict():
+    margins = np.r_[np.linspace(0.5, 1.0, 15), -0.2, -0.4, -0.8, -1.2, -1.4]
+    scores = np.array([margins, np.zeros(20)])
+    assert comparisons.permutation(scores).differ[0, 1]
+    assert not study(scores).compare().differ[0, 1]
+    mirrored = np.array([2 * margins.mean() - margins, np.zeros(20)])
+    assert study(mirrored).compare().differ[0, 1]
+
+
+@few
+@given(SEEDS)
+def test_the_check_for_skew_inverts_the_cornish_fisher_quantile(random):
+    margins = 1.6 - random.gamma(0.5, 2, size=60)
+    (p,) = paired.skewed_t(margins[None], np.zeros((1, 60)))
+    quantile = stats.t.isf(p / 2, 59)
+    moved = quantile - stats.skew(margins) * (2 * quantile**2 + 1) / (6 * np.sqrt(60))
+    assert moved == pytest.approx(stats.ttest_1samp(margins, 0).statistic)
+
+
+def test_wins_losses_and_ties_keep_the_sign_tests_p():
+    wins = np.r_[np.ones(10), np.zeros(2), 0.5]
+    assert study([wins, 1 - wins]).compare().p[0, 1] == stats.binomtest(10, 12).pvalue
+
+
+def test_a_peer_that_is_far_ahead_on_every_topic_wins_however_skewed_its_margins():
+    assert study([[3, 3, 3, 3, 2, 1], [0] * 6]).compare().p[0, 1] == 1 / 32
+
+
+def test_intervals_hold_for_exponential_scores_on_five_topics():
+    ((_, held, _),) = rates(designs.DESIGNS["Exponential, 4 peers, 5 topics"], ["paired"], 500)
+    assert held >= 0.93
