@@ -1,0 +1,333 @@
+"""Times every job, export, analysis, page and command on a study of many topics and few systems.
+
+Run as `python -m benchmarks.many_topics [--scale 10] [--postgresql]`. Scale 1 has 5,000 topics,
+four systems, a reference and 1,000 assessors. Texts of 100 words and two ratings of each are drawn
+at random, and BE is off. CPU time leaves out a PostgreSQL server's own.
+"""
+
+import argparse
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import django
+
+TOPICS, SYSTEMS, ASSESSORS, WORDS = 5000, 4, 1000, 100
+PAGE_AIM = 0.3
+VOCABULARY = [f"word{number}" for number in range(3000) for _ in range(3000 // (number + 1))]
+
+
+@contextmanager
+def measured(name: str) -> Iterator[None]:
+    from django.db import connection
+
+    queries = 0
+
+    def counting(execute: Callable[..., object], *given: object) -> object:
+        nonlocal queries
+        queries += 1
+        return execute(*given)
+
+    started, used = time.perf_counter(), time.process_time()
+    with connection.execute_wrapper(counting):
+        yield
+    wall, processor = time.perf_counter() - started, time.process_time() - used
+    print(f"| {name} | {wall:.2f} | {processor:.2f} | {queries:,} |", flush=True)
+
+
+def heading(*columns: str) -> None:
+    print(f"\n| {' | '.join(columns)} |\n|---|" + "--:|" * (len(columns) - 1))
+
+
+def build(topics: int) -> Any:
+    from assessment.accounts.models import Person
+    from assessment.campaigns.contents import complete_topics
+    from assessment.campaigns.models import Campaign, Membership, Role, Topic
+    from assessment.campaigns.protocol import PRESETS
+    from tests.cast import member
+
+    campaign = Campaign(slug="wide", name="Many topics")
+    campaign.protocol = PRESETS["ratings"].protocol
+    campaign.save()
+    teams = [campaign.teams.create(name=f"Team {number}") for number in range(SYSTEMS)]
+    member(campaign, "Organizer", Role.ORGANIZER)
+    member(campaign, "Team member", Role.TEAM, team=teams[0])
+    people = Person.objects.bulk_create(
+        Person(name=f"Assessor {n}", email=f"{n}@example.org") for n in range(ASSESSORS)
+    )
+    Membership.objects.bulk_create(
+        Membership(campaign=campaign, person=person, role=Role.ASSESSOR) for person in people
+    )
+    Topic.objects.bulk_create(Topic(campaign=campaign, code=f"T{n:05}") for n in range(topics))
+    complete_topics(campaign, campaign.topics.all())
+    add_documents(campaign)
+    add_peer(campaign, "reference", kind="human")
+    for number, team in enumerate(teams):
+        add_peer(campaign, str(number), team=team)
+    return campaign
+
+
+def text(draw: random.Random) -> str:
+    return " ".join(draw.choices(VOCABULARY, k=WORDS))
+
+
+def add_documents(campaign: Any) -> None:
+    from assessment.campaigns.models import Document, DocumentSet
+
+    draw, link = random.Random(0), DocumentSet.documents.through
+    sets = list(campaign.cases.values_list("document_set", flat=True))
+    documents = Document.objects.bulk_create(
+        Document(campaign=campaign, code=f"D{pk}", text=text(draw)) for pk in sets
+    )
+    link.objects.bulk_create(
+        link(documentset_id=pk, document=one) for pk, one in zip(sets, documents, strict=True)
+    )
+
+
+def add_peer(campaign: Any, code: str, **fields: Any) -> Any:
+    from assessment.campaigns.models import Summary
+
+    peer, draw = campaign.peers.create(code=code, **fields), random.Random(code)
+    texts = {case: text(draw) for case in campaign.cases.values_list("pk", flat=True)}
+    Summary.objects.bulk_create(
+        Summary(case_id=case, peer=peer, text=it, submitted_text=it, is_model=peer.kind == "human")
+        for case, it in texts.items()
+    )
+    return peer
+
+
+def judge(campaign: Any) -> None:
+    """Finish all work, by writing its rows directly."""
+    from django.utils import timezone
+
+    from assessment.campaigns.models import Case
+    from assessment.config import rows
+    from assessment.judging.models import Version
+
+    draw, now, work = random.Random(1), timezone.now(), campaign.assignments
+    keys = [f"answer:{question.metric}" for question in campaign.protocol.questions]
+    for some in rows.in_groups(work.filter(finished_at=None).only("pk"), 5000):
+        for one in some:
+            one.finished = Version({key: draw.randint(1, 5) for key in keys})
+        rows.update(some, ["finished"])
+    work.update(status="done", revision=1, active_seconds=40, changed_at=now, finished_at=now)
+    Case.touch(campaign=campaign)
+
+
+def work_off(campaign: Any) -> None:
+    from assessment.campaigns import jobs
+
+    while jobs.run_next(campaign):
+        pass
+    assert not campaign.jobs.exclude(status="done").exists()
+
+
+def settle() -> None:
+    """What a PostgreSQL server does by itself within a minute of much writing."""
+    from django.db import connection
+
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("VACUUM ANALYZE")
+
+
+def time_planning(campaign: Any) -> None:
+    from django.db import transaction
+
+    from assessment.material import removal
+    from assessment.planning import planner
+
+    with measured("Planning"):
+        planner.plan_soon(campaign)
+        work_off(campaign)
+    with transaction.atomic():
+        judge(campaign)
+        late = add_peer(campaign, "late")
+    settle()
+    with measured("Slotting in one late run"):
+        planner.follow_up_soon(campaign)
+        work_off(campaign)
+    assert campaign.assignments.filter(summary__peer=late).count() == campaign.cases.count()
+    with measured("Removing that run"):
+        removal.remove(late)
+    settle()
+
+
+def time_jobs(campaign: Any) -> None:
+    from assessment.quality import report as quality
+    from assessment.results.refresh import refresh
+    from assessment.results.releases.actions import make_release
+
+    with measured("All scores"):
+        refresh(campaign)
+        work_off(campaign)
+    settle()
+    with measured("A release"):
+        make_release(campaign)
+        work_off(campaign)
+    with measured("The quality report"):
+        quality.current(campaign)
+        work_off(campaign)
+    settle()
+
+
+def time_exports(campaign: Any) -> None:
+    from assessment.exchange.exporting.catalogue import EXPORTS
+
+    for name, export in EXPORTS.items():
+        with measured(f"Export `{name}`"):
+            for _ in export.chunks(campaign):
+                pass
+
+
+def time_analyses(campaign: Any) -> None:
+    """The first reads the scores, and later ones find some tests made."""
+    from assessment.results.analyses.cache import Results
+    from assessment.results.analyses.queries import FIRST_PAGE, REPORT, Query
+
+    results = Results(campaign)
+
+    def analyse(name: str) -> None:
+        with measured(f"Analysis `{name}`"):
+            results.tables(Query(name))
+            work_off(campaign)
+
+    analyse(FIRST_PAGE)
+    for name in results.outline().analyses:
+        if name != FIRST_PAGE:
+            analyse(name)
+    with measured("The whole report"):
+        results.file(Query(REPORT, {}, "html"))
+        work_off(campaign)
+
+
+def addresses(campaign: Any) -> Iterator[tuple[str, str, Any]]:
+    """Each address of the table of roles that this campaign has the rows for, and who asks."""
+    from django.urls import NoReverseMatch
+
+    from assessment.results.analyses.cache import Results
+    from tests.roles.table import TABLE, who
+
+    work = campaign.assignments.exclude(summary__is_model=True).filter(archived=False).last()
+    organizer, entrant = (campaign.memberships.get(role=role) for role in ("organizer", "team"))
+    people = {"entrant": entrant.person, "author": work.assessor, "organizer": organizer.person}
+    document = work.case.document_set.documents.get().pk
+    ids = {
+        **{"slug": campaign.slug, "membership": entrant.pk, "team": entrant.team_id},
+        **{"person": work.assessor_id, "topic": work.topic_id, "case": work.case_id},
+        **{"run": work.summary.peer_id, "summary": work.summary_id, "clarity": "readability"},
+        **{"rate": work.token, "match": work.token, "document": document, "pooled": document},
+        "place": f"topic={work.topic.code}&peer={work.summary.peer.code}",
+    }
+    for row in TABLE:
+        for role in people.keys() & who(row.rules.get("GET", "nobody")):
+            try:
+                path = row.path(ids).replace("metric=outside", "metric=readability")
+            except (KeyError, NoReverseMatch):
+                continue
+            if "export" not in row.name:
+                yield row.address, path, people[role]
+    for name in Results(campaign).outline().analyses:
+        yield f"analysis({name})", f"/c/wide/results/{name}/", organizer.person
+
+
+def time_pages(campaign: Any) -> None:
+    """The median of three loads, once any job that the page asks for has ended."""
+    from tests.cast import client_of
+
+    found: dict[str, tuple[float, float, int]] = {}
+    for name, path, person in addresses(campaign):
+        client = client_of(person)
+        if client.get(path, headers={"host": "localhost"}).status_code in (400, 403, 404):
+            continue
+        work_off(campaign)
+        loads = []
+        for _ in range(3):
+            started, used = time.perf_counter(), time.process_time()
+            size = len((response := client.get(path, headers={"host": "localhost"})).getvalue())
+            loads.append((time.perf_counter() - started, time.process_time() - used))
+        name = f"Download `{name}`" if response.streaming else f"`{name}`"
+        times = (statistics.median(series) for series in zip(*loads, strict=True))
+        found[name] = max(found.get(name, ()), (*times, size))
+    heading("Page", "Wall ms", "CPU ms", "KB")
+    for name, (wall, processor, size) in sorted(found.items(), key=lambda it: it[1], reverse=True):
+        print(f"| {name} | {1000 * wall:,.0f} | {1000 * processor:,.0f} | {size / 1000:,.0f} |")
+    pages = [wall for name, (wall, *_) in found.items() if not name.startswith("Download")]
+    slow = sum(wall > PAGE_AIM for wall in pages)
+    print(f"\n{slow} of {len(pages)} pages and endpoints took over {1000 * PAGE_AIM:.0f} ms.")
+
+
+def time_commands(folder: Path) -> None:
+    from django.db import connection
+
+    from assessment.results.models import ScoreSheet
+    from tests.processes import MASTABA
+
+    ScoreSheet.objects.all().delete()
+    connection.close()
+    heading("Command", "Wall s", "CPU s", "Peak MB")
+    for command in (
+        "score wide",
+        "export wide scores-by-assessor -o scores.csv",
+        "export wide summaries -o summaries.csv",
+        "compare scores.csv --analysis overview",
+        "import again summaries.csv",
+        "backup saved",
+        "restore saved",
+    ):
+        costed = [sys.executable, Path(__file__).with_name("process_cost.py"), *MASTABA]
+        cost = subprocess.check_output([*costed, *command.split()], cwd=folder, text=True)
+        processor, wall, peak = map(float, cost.strip("[]\n").split(","))
+        print(f"| `{command}` | {wall:.1f} | {processor:.1f} | {peak:.0f} |", flush=True)
+
+
+def run(scale: float, folder: Path) -> None:
+    from django.core.management import call_command
+    from django.db import transaction
+
+    from assessment.campaigns import jobs
+    from scoring import parser
+
+    parser.available = lambda: False
+    jobs.wake_worker = lambda: None
+    call_command("migrate", verbosity=0)
+    with transaction.atomic():
+        campaign = build(round(TOPICS * scale))
+    settle()
+    heading("Work", "Wall s", "CPU s", "Queries")
+    for part in (time_planning, time_jobs, time_exports, time_analyses, time_pages):
+        part(campaign)
+    # The commands would find the parser, and BE is for English only.
+    campaign.language = "de"
+    campaign.save(update_fields=["language"])
+    time_commands(folder)
+
+
+def main() -> None:
+    from tests.processes import PostgreSQL
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=float, default=1)
+    parser.add_argument("--postgresql", action="store_true", help="on a server of its own")
+    arguments = parser.parse_args()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        os.environ.pop("DATABASE_URL", None)
+        if arguments.postgresql:
+            os.environ["DATABASE_URL"] = stack.enter_context(PostgreSQL()).new_database("wide")
+        os.environ["MASTABA_HOME"] = str(folder / "home")
+        os.environ["DJANGO_SETTINGS_MODULE"] = "assessment.config.settings"
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        django.setup()
+        run(arguments.scale, folder)
+
+
+if __name__ == "__main__":
+    main()
