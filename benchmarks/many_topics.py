@@ -6,6 +6,7 @@ at random, and BE is off. CPU time leaves out a PostgreSQL server's own.
 """
 
 import argparse
+import gc
 import os
 import random
 import statistics
@@ -220,10 +221,19 @@ def addresses(campaign: Any) -> Iterator[tuple[str, str, Any]]:
     people = {"entrant": entrant.person, "author": work.assessor, "organizer": organizer.person}
     document = work.case.document_set.documents.get().pk
     ids = {
-        **{"slug": campaign.slug, "membership": entrant.pk, "team": entrant.team_id},
-        **{"person": work.assessor_id, "topic": work.topic_id, "case": work.case_id},
-        **{"run": work.summary.peer_id, "summary": work.summary_id, "clarity": "readability"},
-        **{"rate": work.token, "match": work.token, "document": document, "pooled": document},
+        "slug": campaign.slug,
+        "membership": entrant.pk,
+        "team": entrant.team_id,
+        "person": work.assessor_id,
+        "topic": work.topic_id,
+        "case": work.case_id,
+        "run": work.summary.peer_id,
+        "summary": work.summary_id,
+        "clarity": "readability",
+        "rate": work.token,
+        "match": work.token,
+        "document": document,
+        "pooled": document,
         "place": f"topic={work.topic.code}&peer={work.summary.peer.code}",
     }
     for row in TABLE:
@@ -326,6 +336,7 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "assessment.config.settings"
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         django.setup()
+        gc.set_threshold(50_000)  # As in a worker.
         run(arguments.scale, folder)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -23,14 +24,16 @@ class Score(NamedTuple):
     """Who judged; empty where a program did, or it is not known."""
 
 
+_WHAT = itemgetter(0, 1, 2, 3, 4, 5, 7)
+"""All of a row but its value and its assessor."""
+
+
 def averaged(scores: Iterable[Score]) -> list[Score]:
     """One row for each summary, metric and model, with the mean of its assessors."""
-    rows = defaultdict(list)
-    for score in scores:
-        rows[score[:6], score.model].append(score)
-    return [
-        first._replace(value=fmean(row.value for row in (first, *rest)), assessor="")
-        if rest or first.assessor
-        else first
-        for first, *rest in rows.values()
-    ]
+    rows = list(scores)
+    if not any(row.assessor for row in rows) and len(set(map(_WHAT, rows))) == len(rows):
+        return rows
+    alike = defaultdict(list)
+    for row in rows:
+        alike[_WHAT(row)].append(row.value)
+    return [Score._make((*what[:6], fmean(of), what[6], "")) for what, of in alike.items()]

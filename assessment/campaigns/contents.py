@@ -10,7 +10,9 @@ from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, 
 from assessment.accounts.models import Person
 from assessment.campaigns.locks import lock_settings
 from assessment.campaigns.models import Campaign, Case, DocumentSet, Peer, Summary, Topic
+from assessment.config.rows import in_groups
 
+SUMMARIES_AT_ONCE = 1000
 UPLOADED = "uploaded"
 """The scorer's name on a case's outside metrics. Nothing here can compute them again."""
 
@@ -48,6 +50,16 @@ def live_cases(campaign: Campaign) -> QuerySet[Case]:
         .select_related("document_set__topic")
         .order_by("document_set__topic__code", "document_set__position", "words")
     )
+
+
+def cases_at_once(campaign: Campaign, summaries: int = SUMMARIES_AT_ONCE) -> int:
+    """How many cases hold about so many summaries: enough to share the cost of each query."""
+    return max(1, summaries // max(campaign.peers.count(), 2))
+
+
+def cases_in_groups(campaign: Campaign, *conditions: Any) -> Iterator[list[Case]]:
+    """The live cases in their order, for work that reads all that is on them."""
+    return in_groups(live_cases(campaign).filter(*conditions), cases_at_once(campaign))
 
 
 def live_summaries() -> QuerySet[Summary]:

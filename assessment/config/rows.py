@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -33,9 +33,7 @@ class Insertion:
         """The rows are of one model, and whatever they refer to is saved by now."""
         meta, quote = rows[0]._meta, connections[DEFAULT_DB_ALIAS].ops.quote_name
         fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-        columns = ", ".join(quote(str(field.column)) for field in fields)
-        places = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(rows))
-        sql = f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES {places}"
+        sql = _inserting(meta.db_table, [str(field.column) for field in fields], len(rows))
         if meta.auto_field:
             sql += f" RETURNING {quote(str(meta.auto_field.column))}"
         return cls(rows, sql, [value for row in _values(rows, fields) for value in row])
@@ -47,6 +45,28 @@ class Insertion:
                 # Ids rise in the order of the rows, but SQLite may return them in any.
                 for row, (pk,) in zip(self.rows, sorted(cursor.fetchall()), strict=True):
                     row.pk = pk
+
+
+def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """For values that are ready for the database, such as JSON as text. It needs no instances.
+
+    The other columns get their defaults, the same in every row.
+    """
+    meta = model._meta
+    others = [f for f in meta.concrete_fields if f.column not in columns and f != meta.auto_field]
+    blank = model()
+    usual = [_column([blank], field)[0] for field in others]
+    names = [*columns, *(str(field.column) for field in others)]
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        for some in in_groups(rows):
+            values = list(chain.from_iterable((*row, *usual) for row in some))
+            cursor.execute(_inserting(meta.db_table, names, len(some)), values)
+
+
+def _inserting(table: str, columns: Sequence[str], count: int) -> str:
+    quote = connections[DEFAULT_DB_ALIAS].ops.quote_name
+    places = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * count)
+    return f"INSERT INTO {quote(table)} ({', '.join(map(quote, columns))}) VALUES {places}"
 
 
 def update(rows: Sequence[Model], names: Sequence[str]) -> None:

@@ -1,11 +1,14 @@
 """Making assignments, finding those on some summaries, and erasing those that hold no work."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
+from uuid import uuid4
 
 from assessment.campaigns.models import Case, Topic
-from assessment.judging.models import STARTED, Assignment, Assignments, Change, Rival
+from assessment.config.rows import insert
+from assessment.judging.models import STARTED, Assignment, Assignments, Change, Purpose, Rival
 from assessment.judging.task import TASKS
 
 
@@ -44,27 +47,44 @@ def shown_by(item: str) -> list[int]:
     return [int(pk) for pk in item.split(":")[2:] if pk]
 
 
-def new_assignment(
-    kind: str, subject: Topic | Case, *shown: int | None, **fields: Any
-) -> Assignment:
-    """Unsaved, and at a random place among those of its case and kind."""
+class NewWork(NamedTuple):
+    """What sets a new assignment apart. A plan may make some hundred thousand, and this is many
+    times lighter than the model."""
+
+    campaign_id: int
+    kind: str
+    topic_id: int
+    case_id: int | None
+    summary_id: int | None
+    model_id: int | None
+    item: str
+    position: str
+    slot: int = 0
+    unasked: str = ""
+    assessor_id: int | None = None
+    purpose: str = Purpose.REGULAR.value
+
+
+def new_work(kind: str, subject: Topic | Case, *shown: int | None, **fields: Any) -> NewWork:
+    """At a random place among those of its case and kind."""
     if isinstance(subject, Topic):
         case, place = None, (subject.pk, 0, 0)
     else:
         document_set = subject.document_set
-        case, place = subject, (document_set.topic_id, document_set.position, subject.words)
+        case, place = subject.pk, (document_set.topic_id, document_set.position, subject.words)
     summary, model, *_ = *shown, None, None
-    return Assignment(
-        campaign_id=subject.campaign_id,
-        kind=kind,
-        topic_id=place[0],
-        case=case,
-        summary_id=summary,
-        model_id=model,
-        item=item_of(kind, subject.pk, *shown),
-        position=str(Position(*place, list(TASKS).index(kind), secrets.randbelow(LOTS))),
-        **fields,
-    )
+    item = item_of(kind, subject.pk, *shown)
+    position = str(Position(*place, list(TASKS).index(kind), secrets.randbelow(LOTS)))
+    owners = subject.campaign_id, kind, place[0], case
+    return NewWork(*owners, summary, model, item, position, **fields)
+
+
+def new_assignment(
+    kind: str, subject: Topic | Case, *shown: int | None, **fields: Any
+) -> Assignment:
+    """Unsaved."""
+    own = zip(NewWork._fields[:8], new_work(kind, subject, *shown), strict=False)
+    return Assignment(**dict(own), **fields)
 
 
 def another_of(one: Assignment, **fields: Any) -> Assignment:
@@ -85,6 +105,20 @@ def another_of(one: Assignment, **fields: Any) -> Assignment:
 def store(new: Sequence[Assignment]) -> None:
     """The caller holds the locks on their topics."""
     Assignment.objects.bulk_create(new)
+    _store_rivals(new)
+
+
+def store_many(new: Sequence[NewWork | Assignment]) -> None:
+    """The same for work that has no more to it than `NewWork`, and whose ids nobody needs."""
+    tokens, own = [uuid4() for _ in new], attrgetter(*NewWork._fields)
+    # Both databases read a UUID from its hexadecimal digits.
+    values = ((token.hex, *own(one)) for token, one in zip(tokens, new, strict=True))
+    insert(Assignment, ("token", *NewWork._fields), values)
+    if beside := [each for each, one in zip(tokens, new, strict=True) if one.item.count(":") > 3]:
+        _store_rivals(Assignment.objects.filter(token__in=beside).order_by("pk"))
+
+
+def _store_rivals(new: Iterable[Assignment]) -> None:
     rivals = ((one, pk) for one in new for pk in one.item.split(":")[4:])
     Rival.objects.bulk_create(Rival(assignment=one, summary_id=int(pk)) for one, pk in rivals)
 

@@ -157,6 +157,10 @@ class Task(ABC):
         """The draft, or else the finished version, as it stands on today's material."""
         return assignment.draft or assignment.finished or Version()
 
+    def standings(self, work: Sequence[Assignment]) -> Iterator[Version]:
+        """`standing` for many. A kind whose `standing` asks the database does so once here."""
+        return map(self.standing, work)
+
     @abstractmethod
     def judged_on(self, assignment: Assignment, version: Version) -> object:
         """As plain data, all that is shown and bears on the answer. The edition is made of it."""

@@ -1,5 +1,6 @@
 """Giving work to someone else. Its history goes with it; finished judgments keep their author."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,8 +10,10 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from assessment.accounts.models import Person
+from assessment.campaigns import jobs
+from assessment.campaigns.contents import cases_at_once
 from assessment.campaigns.locks import lock_topics
-from assessment.campaigns.models import Campaign, Topic
+from assessment.campaigns.models import Campaign, Job, Topic
 from assessment.config.rows import in_groups
 from assessment.judging import queue
 from assessment.judging.assignments import another_of, store, withdraw_for_good
@@ -23,11 +26,13 @@ from assessment.judging.models import (
     live_assignments,
 )
 from assessment.judging.task import TASKS, kinds
-from assessment.planning import planner, staff
+from assessment.planning import planner, selection, staff
 from assessment.planning.needs import planned_work, tasks_on
 from scoring.errors import InputError
 
-TOPICS_AT_ONCE = 10
+LONGEST_SUBJECT = 200
+SUMMARIES_WITHOUT_A_JOB = 5000
+"""On the topics of the work that is moved, since all the work on these is read."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,43 @@ def move(campaign: Campaign, work: Assignments, to: Person | None) -> Moved:
     return _in_turn(campaign, work, to, _move_within)
 
 
+def move_soon(campaign: Campaign, to: Person | None, **filters: Any) -> Moved | None:
+    """Move what `selection.select` gives. Work on many topics is left to a job, giving None."""
+    if not needs_a_job(campaign, **filters):
+        return move(campaign, selection.select(campaign, **filters), to)
+    _require_judge(campaign, to)
+    given = {name: value for name, value in filters.items() if value}
+    order = json.dumps([to and to.pk, given], ensure_ascii=False, separators=(",", ":"))
+    if len(order) > LONGEST_SUBJECT:
+        raise InputError("Filter by a shorter part of the topic's id.")
+    jobs.enqueue(campaign, move_work, {order: 0}, priority=-1)
+    return None
+
+
+def needs_a_job(campaign: Campaign, **filters: Any) -> bool:
+    """Assignments that are named one by one never do."""
+    topics = selection.select(campaign, **filters).order_by().values("topic")
+    named = filters.get("ids") is not None
+    return not named and planner.is_large(Topic.objects.filter(pk__in=topics), SUMMARIES_WITHOUT_A_JOB)
+
+
+def move_work(job: Job) -> None:
+    """Running twice does no harm, as what has been moved stays."""
+    person, filters = json.loads(job.subject)
+    to = Person.objects.get(pk=person) if person else None
+    move(job.campaign, selection.select(job.campaign, **filters), to)
+
+
+def is_moving(campaign: Campaign) -> bool:
+    moves = campaign.jobs.filter(action=jobs.action_name(move_work))
+    return moves.filter(status__in=jobs.UNFINISHED).exists()
+
+
+def _require_judge(campaign: Campaign, to: Person | None) -> None:
+    if to and not staff.possible_judges(campaign).filter(pk=to.pk).exists():
+        raise InputError(f"{to} cannot sign in to this campaign as an assessor or organizer.")
+
+
 def foresee_move(campaign: Campaign, work: Assignments, to: Person | None) -> Moved:
     """What `move` would do."""
     return _in_turn(campaign, work, to, lambda *given: _sort_out(*given)[0])
@@ -52,11 +94,10 @@ def foresee_move(campaign: Campaign, work: Assignments, to: Person | None) -> Mo
 def _in_turn(
     campaign: Campaign, work: Assignments, to: Person | None, step: Callable[..., Counter[str]]
 ) -> Moved:
-    if to and not staff.possible_judges(campaign).filter(pk=to.pk).exists():
-        raise InputError(f"{to} cannot sign in to this campaign as an assessor or organizer.")
+    _require_judge(campaign, to)
     work = work.filter(campaign=campaign, archived=False).exclude(assessor=to)
     outcomes: Counter[str] = Counter()
-    for topics in _topics_in_turn(work):
+    for topics in _topics_in_turn(campaign, work):
         outcomes += step(campaign, topics, work.filter(topic__in=topics), to)
     return Moved(outcomes.pop("", 0), dict(outcomes))
 
@@ -67,7 +108,7 @@ def withdraw(campaign: Campaign, work: Assignments) -> int:
     They are kept since their assessor may have worked offline, and so that they stay withdrawn.
     """
     unstarted, count = work.filter(campaign=campaign, archived=False).exclude(STARTED), 0
-    for topics in _topics_in_turn(unstarted):
+    for topics in _topics_in_turn(campaign, unstarted):
         with transaction.atomic():
             lock_topics(*topics)
             count += withdraw_for_good(unstarted.filter(topic__in=topics))
@@ -91,7 +132,7 @@ def assign_topics(campaign: Campaign, topics: QuerySet[Topic], person: Person) -
     inherited = move(campaign, left.filter(assessor=F("topic__assessor")), person).moved
     chosen.update(assessor=person)
     planner.set_options(campaign, assessors=[*staff.taking_part(campaign), person])
-    for some in _topics_in_turn(work):
+    for some in _topics_in_turn(campaign, work):
         _judge_anew(campaign, some, person)
     planner.plan_soon(campaign, chosen)
     rest = move(campaign, left.filter(slot=0), person)
@@ -111,11 +152,10 @@ def _judge_anew(campaign: Campaign, topics: list[int], person: Person) -> None:
     queue.open_ready(campaign, topic__in=topics)
 
 
-def _topics_in_turn(work: Assignments) -> Iterator[list[int]]:
+def _topics_in_turn(campaign: Campaign, work: Assignments) -> Iterator[list[int]]:
     """The work's topics, a few at a time, so that no transaction is long."""
-    return in_groups(
-        sorted(set(work.order_by().values_list("topic", flat=True).distinct())), TOPICS_AT_ONCE
-    )
+    topics = sorted(set(work.order_by().values_list("topic", flat=True).distinct()))
+    return in_groups(topics, cases_at_once(campaign))
 
 
 def _why_it_stays(one: Any, to: Person | None, roster: staff.Roster) -> str:

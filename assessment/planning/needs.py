@@ -62,13 +62,16 @@ def needs(
     ]
     if not short:
         return []
-    of_topics = topics.in_bulk()
-    of_cases = {one.pk: one for one in live_cases(campaign).filter(document_set__topic__in=topics)}
+    cases = live_cases(campaign).filter(document_set__topic__in=topics).order_by()
+    of_cases = {} if name == "topic" else {one.pk: one for one in cases}
+    of_topics = {one.document_set.topic_id: one.document_set.topic for one in of_cases.values()}
+    of_topics = of_topics or topics.in_bulk()
     found = [
         Need(
             of_topics[topic], of_cases.get(case), wanted + (pk in more), (pk,) * (name == "summary")
         )
         for pk, topic, case, wanted, _ in sorted(short)
+        if topic in of_topics
     ]
     return task.brief(campaign, found)
 

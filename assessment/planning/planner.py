@@ -1,6 +1,6 @@
 """Making the plan. Planning again adds only what is missing."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import count, islice
@@ -15,10 +15,11 @@ from assessment.campaigns.contents import complete_topic, live_summaries
 from assessment.campaigns.locks import lock_campaign, lock_topics
 from assessment.campaigns.models import Campaign, Job, Topic
 from assessment.campaigns.protocol_rules import protocol_from
-from assessment.config.rows import in_groups
+from assessment.config import rows
 from assessment.judging import queue
-from assessment.judging.assignments import shown_by, store, withdraw_for_good
+from assessment.judging.assignments import NewWork, shown_by, store_many, withdraw_for_good
 from assessment.judging.models import STARTED, Assignment, Plan, Status
+from assessment.judging.task import TASKS
 from assessment.planning import selection, staff
 from assessment.planning.needs import needs, tasks_on
 from assessment.planning.repeats import place_repeats
@@ -26,6 +27,7 @@ from assessment.planning.staffing import Staffing
 from scoring.errors import InputError
 
 SUMMARIES_WITHOUT_A_JOB = 1000
+ASSIGNMENTS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -137,12 +139,9 @@ def plan_soon(campaign: Campaign, topics: QuerySet[Topic] | None = None) -> Plan
         return plan(campaign, topics)
 
 
-def is_large(topics: QuerySet[Topic]) -> bool:
-    return (
-        live_summaries()
-        .filter(case__document_set__topic__in=topics)[SUMMARIES_WITHOUT_A_JOB:]
-        .exists()
-    )
+def is_large(topics: QuerySet[Topic], most: int | None = None) -> bool:
+    summaries = live_summaries().filter(case__document_set__topic__in=topics)
+    return summaries[most or SUMMARIES_WITHOUT_A_JOB :].exists()
 
 
 def assign_work(job: Job) -> None:
@@ -186,29 +185,29 @@ def _take_back_conflicted(campaign: Campaign, topics: QuerySet[Topic]) -> None:
 
 
 def _store_topic_assessors(topics: list[Topic]) -> None:
-    by_assessor = defaultdict(list)
-    for topic in topics:
-        by_assessor[topic.assessor_id].append(topic.pk)
-    for assessor, ids in by_assessor.items():
-        Topic.objects.filter(pk__in=ids).update(assessor=assessor)
+    for some in rows.in_groups(sorted(topics, key=lambda topic: topic.pk)):
+        with transaction.atomic():
+            rows.update(some, ["assessor"])
 
 
-def _store(campaign: Campaign, assignments: Iterable[Assignment]) -> Counter[str]:
+def _store(campaign: Campaign, assignments: Iterable[NewWork | Assignment]) -> Counter[str]:
     """In short transactions, since on SQLite each keeps all assessors waiting."""
     added: Counter[str] = Counter()
-    for batch in in_groups(assignments):
+    for batch in rows.in_groups(assignments, ASSIGNMENTS_AT_ONCE):
         topics = {assignment.topic_id for assignment in batch}
         with transaction.atomic():
             lock_topics(*topics)
-            store(batch := _still_wanted(batch, topics))
-            queue.settle(campaign, topic__in=topics)
+            store_many(batch := _still_wanted(batch, topics))
+            # Nothing waits for the judging of summaries.
+            only_judging = all(TASKS[kind].shared for kind in {one.kind for one in batch})
+            (queue.open_ready if only_judging else queue.settle)(campaign, topic__in=topics)
         added.update(assignment.kind for assignment in batch)
     return added
 
 
 def _extend(extended: dict[int, tuple[str, int, str]]) -> Counter[str]:
     """Ask more of these assignments. What was finished of them counts meanwhile."""
-    for ids in in_groups(sorted(extended, key=extended.__getitem__)):
+    for ids in rows.in_groups(sorted(extended, key=extended.__getitem__)):
         with transaction.atomic():
             lock_topics(*{extended[pk][1] for pk in ids})
             for unasked in {extended[pk][2] for pk in ids}:
@@ -218,21 +217,23 @@ def _extend(extended: dict[int, tuple[str, int, str]]) -> Counter[str]:
     return Counter(kind for kind, _, _ in extended.values())
 
 
-def _still_wanted(batch: list[Assignment], topic_ids: set[int]) -> list[Assignment]:
+def _still_wanted(batch: list[Any], topic_ids: set[int]) -> list[Any]:
     """Without those that were removed, or given out by another plan, while this one was made."""
     topics = set(
         Topic.objects.filter(pk__in=topic_ids, archived=False).values_list("pk", flat=True)
     )
-    named = live_summaries().filter(pk__in={pk for row in batch for pk in shown_by(row.item)})
+    shown = [shown_by(row.item) for row in batch]
+    named = live_summaries().filter(pk__in={pk for each in shown for pk in each})
     summaries = set(named.values_list("pk", flat=True))
     held = Assignment.with_staged.filter(archived=False, item__in={row.item for row in batch})
-    slots = set(held.values_list("item", "purpose", "slot"))
-    holders = set(held.exclude(assessor=None).values_list("item", "purpose", "assessor"))
+    taken = list(held.values_list("item", "purpose", "slot", "assessor"))
+    slots = {(item, purpose, slot) for item, purpose, slot, _ in taken}
+    holders = {(item, purpose, person) for item, purpose, _, person in taken if person}
     return [
         row
-        for row in batch
+        for row, own in zip(batch, shown, strict=True)
         if row.topic_id in topics
-        and summaries.issuperset(shown_by(row.item))
+        and summaries.issuperset(own)
         and (row.item, row.purpose, row.slot) not in slots
         and (row.item, row.purpose, row.assessor_id) not in holders
     ]

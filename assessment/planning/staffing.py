@@ -1,7 +1,7 @@
 """Who does what. As in TAC 2008, a topic has one assessor; others step in where it takes more."""
 
 import heapq
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -9,15 +9,19 @@ from itertools import count
 from django.db.models import Count
 
 from assessment.campaigns.models import Campaign, Topic
-from assessment.judging.assignments import item_of, new_assignment
-from assessment.judging.models import Assignment, Purpose, live_assignments
+from assessment.judging.assignments import NewWork, item_of, new_work
+from assessment.judging.models import Purpose, live_assignments
 from assessment.judging.task import TASKS, Need, Task
 from assessment.planning import staff
+
+REGULAR = Purpose.REGULAR.value
+SPARE_DEPUTIES = 50
+"""Kept in order for a topic, beyond those it needs. If all are barred, anyone else steps in."""
 
 
 @dataclass(slots=True)
 class Seat:
-    """Much lighter than an assignment, of which a plan may make some hundred thousand."""
+    """One judgment that an item lacks."""
 
     need: Need
     kind: str
@@ -37,6 +41,7 @@ class Staffing:
     def __init__(self, campaign: Campaign, needs: list[tuple[Task, Need]]) -> None:
         self.campaign, self.needs = campaign, needs
         self.people = [person.pk for person in staff.taking_part(campaign)]
+        self.places = {person: place for place, person in enumerate(self.people)}
         self.common_queue = staff.plan_of(campaign).common_queue
         self.parts = {name: task.parts(campaign.protocol) for name, task in TASKS.items()}
         self.topics = {need.topic.pk: need.topic for _, need in needs}
@@ -48,29 +53,31 @@ class Staffing:
         self.extended: dict[int, tuple[str, int, str]] = {}
         """For each assignment that is asked more: its kind, its topic, and what stays unasked."""
 
-        self.load: Counter[tuple[str, int]] = Counter()
+        self.load: dict[str, dict[int, int]] = defaultdict(lambda: dict.fromkeys(self.people, 0))
         work = live_assignments().filter(campaign=campaign)
         for person, _, kind, n in work.values_list("assessor", "status", "kind").annotate(
             Count("pk")
         ):
-            self.load[_trade(kind), person] += n
+            if person in self.places:
+                self.load[_trade(kind)][person] += n
         self.at_work: dict[tuple[str, int], Counter[int | None]] = defaultdict(Counter)
         self.writers: dict[int, set[int | None]] = defaultdict(set)
         for author, _, topic in self.roster.written:
             self.writers[topic].add(author)
-        for row in (row for rows in self.roster.on_item.values() for row in rows):
-            if row.purpose == Purpose.REGULAR:
-                self._note(row.kind, row.topic, row.assessor)
+        held = (row for rows in self.roster.on_item.values() for row in rows)
+        regular = Counter((r.kind, r.topic, r.assessor) for r in held if r.purpose == REGULAR)
+        for (kind, topic, person), items in regular.items():
+            self._note(kind, topic, person, items)
         self._deputies: dict[tuple[str, int], list[int]] = {}
         self._rounds: Counter[tuple[str, int | None]] = Counter()
 
     def choose_topic_assessors(self) -> list[Topic]:
         """Give each topic with missing work an assessor, and return the topics that changed."""
         topics = sorted(self.topics.values(), key=lambda topic: topic.code)
-        changed = [topic for topic in topics if topic.assessor_id not in self.people]
+        changed = [topic for topic in topics if topic.assessor_id not in self.places]
         for topic in changed:
             judges = self.at_work["", topic.pk].most_common()
-            topic.assessor_id = next((p for p, _ in judges if p in self.people), None)
+            topic.assessor_id = next((p for p, _ in judges if p in self.places), None)
         if self.people:
             held = self.campaign.topics.filter(archived=False).values_list("pk", "assessor")
             counts = Counter(
@@ -85,19 +92,27 @@ class Staffing:
         reached = [heapq.heapreplace(levels, levels[0] + 1) + 1 for _ in topics]
         # For each n, how many people may go up to n topics.
         room = Counter(reached)
-        for liked in (
-            lambda topic: {topic.developer_id},
-            lambda topic: self.writers[topic.pk],
-            lambda topic: self.people,
-        ):
-            for topic in topics:
-                free = [p for p in self.people if p in liked(topic) and room[counts[p] + 1]]
-                if free and not topic.assessor_id:
-                    topic.assessor_id = person = min(free, key=counts.__getitem__)
-                    counts[person] += 1
-                    room[counts[person]] -= 1
 
-    def assignments(self) -> Iterator[Assignment]:
+        def give(topic: Topic, person: int) -> None:
+            topic.assessor_id = person
+            counts[person] += 1
+            room[counts[person]] -= 1
+
+        for liked in (lambda topic: [topic.developer_id], lambda topic: self.writers[topic.pk]):
+            for topic in topics:
+                free = [p for p in liked(topic) if p in self.places and room[counts[p] + 1]]
+                if free and not topic.assessor_id:
+                    give(topic, min(free, key=lambda p: (counts[p], self.places[p])))
+        line = sorted((counts[person], place, person) for person, place in self.places.items())
+        for topic in (topic for topic in topics if not topic.assessor_id):
+            while line and not room[line[0][0] + 1]:
+                heapq.heappop(line)
+            if line:
+                held, place, person = line[0]
+                give(topic, person)
+                heapq.heapreplace(line, (held + 1, place, person))
+
+    def assignments(self) -> Iterator[NewWork]:
         """First judgments go first, so that the others can even out what they leave."""
         seats = [seat for task, need in self.needs for seat in self._seats(task, need)]
         seats.sort(key=lambda seat: (bool(seat.slot), seat.need.topic.code))
@@ -108,49 +123,43 @@ class Staffing:
                 free = (
                     p
                     for p in self._in_line(task, need)
-                    if p in self.people and not self.roster.why_not(p, seat)
+                    if p in self.places and not self.roster.why_not(p, seat)
                 )
                 if (person := next(free, None)) is None:
                     self.unfilled[need.topic.code][task.name] += 1
                     continue
                 seat.assessor = person
                 self.roster.give(person, seat)
-                self.load[_trade(task.name), person] += 1
+                self.load[_trade(task.name)][person] += 1
                 self._note(task.name, need.topic.pk, person)
             filled.append(seat)
         for seat in sorted(filled, key=lambda seat: seat.topic):
             fields = {"slot": seat.slot, "unasked": seat.unasked, "assessor_id": seat.assessor}
-            yield new_assignment(
-                seat.kind, seat.need.case or seat.need.topic, *seat.need.shown, **fields
-            )
+            yield new_work(seat.kind, seat.need.case or seat.need.topic, *seat.need.shown, **fields)
 
     def _seats(self, task: Task, need: Need) -> Iterator[Seat]:
         """Those who have the item get its new parts. Others get only the parts that it lacks."""
         subject = need.case or need.topic
         item = item_of(task.name, subject.pk, *need.shown)
-        rows = [row for row in self.roster.on_item.get(item, ()) if row.purpose == Purpose.REGULAR]
-        parts = self.parts[task.name] or [""]
+        rows = [row for row in self.roster.on_item.get(item, ()) if row.purpose == REGULAR]
+        case, parts = need.case.pk if need.case else None, self.parts[task.name] or [""]
+        if not rows:
+            for slot in range(need.wanted):
+                yield Seat(need, task.name, item, need.topic.pk, case, slot, "")
+            return
         lack = Counter(
             {p: need.wanted - sum(p not in row.unasked.split() for row in rows) for p in parts}
         )
         for row in rows:
             asked = [part for part in row.unasked.split() if lack[part] > 0]
-            if asked and row.assessor in (None, *self.people):
+            if asked and (row.assessor is None or row.assessor in self.places):
                 left = " ".join(part for part in row.unasked.split() if part not in asked)
                 self.extended[row.pk] = task.name, row.topic, left
                 lack.subtract(set(asked))
         slots = (slot for slot in count() if slot not in {row.slot for row in rows})
         while +lack:
             unasked = " ".join(part for part in parts if lack[part] <= 0)
-            yield Seat(
-                need,
-                task.name,
-                item,
-                need.topic.pk,
-                need.case.pk if need.case else None,
-                next(slots),
-                unasked,
-            )
+            yield Seat(need, task.name, item, need.topic.pk, case, next(slots), unasked)
             lack.subtract(parts)
 
     def _in_line(self, task: Task, need: Need) -> Iterator[int]:
@@ -160,22 +169,23 @@ class Staffing:
         # The order is kept for the topic, so that few people have to read its documents.
         trade, _ = key = _trade(task.name), need.topic.pk
         if key not in self._deputies:
-            self._deputies[key] = sorted(
-                self._round_from(need.topic.assessor_id, trade),
-                key=lambda p: (not self.at_work[key][p], self.load[trade, p]),
-            )
+            ring = self._round_from(need.topic.assessor_id, trade)
+            ring.sort(key=self.load[trade].__getitem__)
+            there = sorted((p for p in self.at_work[key] if p and p in self.places), key=ring.index)
+            kept = need.wanted + len(there) + SPARE_DEPUTIES
+            self._deputies[key] = list(dict.fromkeys(there + ring[:kept]))
         yield from self._deputies[key]
+        yield from self.people
 
     def _round_from(self, assessor: int | None, trade: str) -> list[int]:
         """Everybody, from one place further on for each topic: nobody is left out, pairs vary."""
-        place = self.people.index(assessor) if assessor in self.people else 0
+        place = self.places.get(assessor or 0, 0)
         place += 1 + self._rounds[trade, assessor] % max(len(self.people) - 1, 1)
+        place %= max(len(self.people), 1)
         self._rounds[trade, assessor] += 1
-        ring = deque(self.people)
-        ring.rotate(-place)
-        return list(ring)
+        return self.people[place:] + self.people[:place]
 
-    def _note(self, kind: str, topic: int, person: int | None) -> None:
-        self.at_work[_trade(kind), topic][person] += 1
+    def _note(self, kind: str, topic: int, person: int | None, items: int = 1) -> None:
+        self.at_work[_trade(kind), topic][person] += items
         if TASKS[kind].writes:
             self.writers[topic].add(person)

@@ -53,6 +53,10 @@ class Pace:
     late: bool
 
     @property
+    def needs_a_look(self) -> bool:
+        return self.idle or self.late or bool(self.left and not self.can_sign_in)
+
+    @property
     def query(self) -> str:
         """Selects their work in the list of assignments."""
         return f"only=planned&assessor={self.assessor}" if self.assessor else "only=queue"

@@ -8,9 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessment.campaigns.access import CampaignEndpoint
+from assessment.campaigns.jobs import UNFINISHED
 from assessment.campaigns.protocol import SETTINGS, Protocol
 from assessment.campaigns.protocol_rules import protocol_from
-from assessment.protocols.changes import change_protocol
+from assessment.protocols.changes import change_protocol, limit_changes
 from scoring.errors import InputError
 
 
@@ -35,11 +36,18 @@ class CampaignProtocol(CampaignEndpoint):
         """The sets, word limits, tasks and rating questions."""
         return Response(self.access.campaign.protocol.data)
 
-    @extend_schema(request={"application/json": PROTOCOL_SCHEMA}, responses={200: PROTOCOL_SCHEMA})
+    @extend_schema(
+        request={"application/json": PROTOCOL_SCHEMA},
+        responses={200: PROTOCOL_SCHEMA, 202: PROTOCOL_SCHEMA},
+    )
     def patch(self, request: Request, slug: str) -> Response:
-        """Change some of the protocol's fields, unless that would touch judged work."""
+        """Change some of the protocol's fields, unless that would touch judged work.
+
+        With 202, a job is cutting many summaries anew, and `word_limits` changes when it ends.
+        """
         if type(request.data) is not dict:
             raise InputError("Send the changes as a JSON object.")
         campaign = self.access.campaign
         change_protocol(campaign, protocol_from(campaign.protocol_data | request.data))
-        return self.get(request, slug)
+        waiting = limit_changes(campaign).filter(status__in=UNFINISHED).exists()
+        return Response(campaign.protocol.data, status=202 if waiting else 200)

@@ -4,15 +4,18 @@ A change is refused only where it would touch judged work or remove material.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TypeVar
+from zlib import crc32
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat
 
+from assessment.campaigns import jobs
 from assessment.campaigns.contents import complete_topics
 from assessment.campaigns.locks import lock_campaign
-from assessment.campaigns.models import Campaign, Case, DocumentSet, Peer, Summary
+from assessment.campaigns.models import Campaign, Case, DocumentSet, Job, Peer, Summary
 from assessment.campaigns.protocol import Protocol
 from assessment.campaigns.protocol_rules import check_protocol
 from assessment.config.rows import in_groups
@@ -23,6 +26,8 @@ from assessment.judging.task import TASKS, Aspect, kinds
 from scoring.errors import InputError, Problem
 from scoring.text import cut_to_words
 
+SUMMARIES_WITHOUT_A_JOB = 5000
+
 Item = TypeVar("Item", str, int)
 Cuts = list[tuple[int, int]]
 """For each summary that changes: how many characters of its submitted text count, and its id."""
@@ -31,17 +36,62 @@ PreparedCuts = dict[tuple[int, int, int], Cuts]
 
 
 def change_protocol(campaign: Campaign, new: Protocol) -> list[str]:
-    """Store what differs from the protocol in hand. Returns what the organizer should know."""
+    """Store what differs from the protocol in hand. Returns what the organizer should know.
+
+    Word limits to which many summaries must be cut anew are left to a job.
+    """
     check_protocol(new)
-    seen = campaign.protocol.data
-    edited = {name: value for name, value in new.data.items() if value != seen[name]}
-    # Cutting is slow, and on SQLite the lock stops every assessor of every campaign.
-    cuts = {
-        (case.pk, case.revision, successor): _cuts(case, successor)
-        for case, successor in _relimited(campaign, campaign.protocol, new)
-    }
+    old = campaign.protocol
+    limit_changes(campaign).filter(status=Job.Status.FAILED).delete()
+    if old.word_limits == new.word_limits:
+        return _change(campaign, new)
+    cuttable = Summary.objects.filter(case__in=_replaced(campaign, old, new))
+    if not cuttable[SUMMARIES_WITHOUT_A_JOB:].exists():
+        return _change(campaign, new)
     with transaction.atomic():
         lock_campaign(campaign)
+        if causes := objections(campaign, campaign.protocol.changed(**_edited(old, new))):
+            raise InputError(map(Problem, causes))
+        others = _edited(old, new.changed(word_limits=old.word_limits))
+        notes = _change(campaign, campaign.protocol.changed(**others))
+        # The last wish counts. Without its job, a worker that is at an earlier one stops.
+        limit_changes(campaign).delete()
+        order = {",".join(map(str, new.word_limits)): _stamp(old.word_limits)}
+        jobs.enqueue(campaign, change_word_limits, order, priority=-1)
+    return notes
+
+
+def limit_changes(campaign: Campaign) -> QuerySet[Job]:
+    """The job that is changing the word limits, or has failed to."""
+    known = campaign.jobs.filter(action=jobs.action_name(change_word_limits))
+    return known.exclude(status=Job.Status.DONE)
+
+
+def change_word_limits(job: Job) -> None:
+    old, limits = job.campaign.protocol, tuple(map(int, job.subject.split(",")))
+    if old.word_limits != limits:
+        if _stamp(old.word_limits) != job.revision:
+            raise InputError("The word limits have been changed since.")
+        _change(job.campaign, old.changed(word_limits=limits), job)
+
+
+def _stamp(limits: Sequence[int]) -> int:
+    return crc32(repr(list(limits)).encode())
+
+
+def _edited(old: Protocol, new: Protocol) -> dict[str, object]:
+    seen = old.data
+    return {name: value for name, value in new.data.items() if value != seen[name]}
+
+
+def _change(campaign: Campaign, new: Protocol, job: Job | None = None) -> list[str]:
+    edited = _edited(campaign.protocol, new)
+    # Cutting is slow, and on SQLite the lock stops every assessor of every campaign.
+    cuts = _cuts(campaign, campaign.protocol, new, {})
+    with transaction.atomic():
+        lock_campaign(campaign)
+        if job:
+            jobs.hold(job)
         old, new = campaign.protocol, campaign.protocol.changed(**edited)
         check_protocol(new)
         if causes := objections(campaign, new):
@@ -69,10 +119,13 @@ def objections(campaign: Campaign, new: Protocol, from_files: bool = False) -> l
         *_set_obstacles(campaign, judged, old.sets, new.sets),
         *_limit_obstacles(campaign, judged, old.word_limits, new.word_limits),
     ]
-    for case, words in _relimited(campaign, old, new) if from_files and not causes else ():
-        cut = Summary.objects.filter(pk__in=[pk for _, pk in _cuts(case, words)])
+    cuts = _cuts(campaign, old, new, {}) if from_files and not causes else {}
+    for some in in_groups(chain.from_iterable(cuts.values()), 2000):
+        cut = Summary.objects.filter(pk__in=[pk for _, pk in some])
         if guard.objection(Aspect.TEXT, cut):
-            return [f"{_limit_name(case.words)} has judged work, so it cannot change."]
+            resting = guard.resting_on(Aspect.TEXT, cut).filter(STARTED)
+            words = min(resting.values_list("case__words", flat=True))
+            return [f"{_limit_name(words)} has judged work, so it cannot change."]
     return causes
 
 
@@ -216,17 +269,18 @@ def _reshape_limits(campaign: Campaign, old: Sequence[int], new: Sequence[int]) 
             cases.update(words=successor)
 
 
-def _relimited(campaign: Campaign, old: Protocol, new: Protocol) -> Iterator[tuple[Case, int]]:
-    for words, successor in _gone(old.word_limits, new.word_limits).items():
-        if successor is not None:
-            yield from ((case, successor) for case in campaign.cases.filter(words=words))
+def _successors(old: Protocol, new: Protocol) -> dict[int, int]:
+    gone = _gone(old.word_limits, new.word_limits)
+    return {words: successor for words, successor in gone.items() if successor is not None}
+
+
+def _replaced(campaign: Campaign, old: Protocol, new: Protocol) -> QuerySet[Case]:
+    """The cases that get another word limit."""
+    return campaign.cases.filter(words__in=_successors(old, new))
 
 
 def _cut_anew(campaign: Campaign, old: Protocol, new: Protocol, prepared: PreparedCuts) -> int:
-    cuts: Cuts = []
-    for case, words in _relimited(campaign, old, new):
-        key = (case.pk, case.revision, words)
-        cuts += prepared[key] if key in prepared else _cuts(case, words)
+    cuts = list(chain.from_iterable(_cuts(campaign, old, new, prepared).values()))
     for some in in_groups(cuts, 2000):
         cut = Summary.objects.filter(pk__in=[pk for _, pk in some])
         guard.outdate(guard.resting_on(Aspect.TEXT, cut))
@@ -237,10 +291,17 @@ def _cut_anew(campaign: Campaign, old: Protocol, new: Protocol, prepared: Prepar
     return len(cuts)
 
 
-def _cuts(case: Case, words: int) -> Cuts:
-    cuttable = case.summaries.exclude(peer__kind=Peer.Kind.HUMAN).exclude(submitted_text="")
-    return [
-        (len(text), pk)
-        for pk, submitted, stored in cuttable.values_list("pk", "submitted_text", "text")
-        if (text := cut_to_words(submitted, words) if words else submitted) != stored
-    ]
+def _cuts(campaign: Campaign, old: Protocol, new: Protocol, known: PreparedCuts) -> PreparedCuts:
+    """Of all cases that get another limit. Those that are `known` are not read again."""
+    successors = _successors(old, new)
+    cases = _replaced(campaign, old, new).values_list("pk", "revision", "words")
+    keys = {pk: (pk, revision, successors[words]) for pk, revision, words in cases}
+    found = {key: known.get(key, []) for key in keys.values()}
+    cuttable = Summary.objects.exclude(peer__kind=Peer.Kind.HUMAN).exclude(submitted_text="")
+    for some in in_groups(pk for pk, key in keys.items() if key not in known):
+        rows = cuttable.filter(case__in=some).values_list("case", "pk", "submitted_text", "text")
+        for case, pk, submitted, stored in rows.iterator():
+            *_, words = keys[case]
+            if (text := cut_to_words(submitted, words) if words else submitted) != stored:
+                found[keys[case]].append((len(text), pk))
+    return found

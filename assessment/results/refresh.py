@@ -1,30 +1,54 @@
-"""Keeping the stored scores up to date, a case at a time."""
+"""Keeping the stored scores up to date, a stretch of cases at a time."""
 
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from django.db import transaction
+from django.db import Error, connection, transaction
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Now
 
 from assessment.campaigns import jobs
-from assessment.campaigns.contents import live_cases
-from assessment.campaigns.models import Campaign, Case, Job
+from assessment.campaigns.contents import cases_at_once, live_cases
+from assessment.campaigns.models import Campaign, Job
+from assessment.config.rows import in_groups
 from assessment.results.models import ScoreSheet
 from assessment.results.scorers import SCORERS
 from assessment.results.scorers.base import Scored, Scorer
 
+SUMMARIES_IN_A_SLOW_JOB = 100
+
+Revisions = Mapping[int, int]
+"""By the case's id."""
+Values = dict[str, list[list[Any]]]
+"""In the shape of `ScoreSheet.values`."""
+
+_SHEETS = ScoreSheet._meta.db_table
+# An older job never overwrites a newer one's sheet.
+_STORE = f"""
+    INSERT INTO {_SHEETS} (revision, case_id, scorer, fingerprint, signature, "values")
+    VALUES (%s, %s, %s, %s, %s, %s) ON CONFLICT (case_id, scorer) DO UPDATE
+    SET revision = excluded.revision, fingerprint = excluded.fingerprint,
+        signature = excluded.signature, "values" = excluded."values"
+    WHERE {_SHEETS}.revision <= excluded.revision"""
+_CONFIRM = f"""
+    UPDATE {_SHEETS} SET revision = %s
+    WHERE case_id = %s AND scorer = %s AND fingerprint = %s AND revision < %s"""
+
 
 @dataclass(frozen=True)
 class Progress:
-    """Counted in jobs: two for each case, where a slow scorer applies."""
+    """Counted in steps: one for each case, and a second where a slow scorer applies."""
 
     done: int
     total: int
+    stuck: int
+    """The steps that wait for the `failed` jobs to be tried again."""
     failed: list[Job]
 
     @property
@@ -33,7 +57,7 @@ class Progress:
 
     @property
     def running(self) -> bool:
-        return self.done + len(self.failed) < self.total
+        return self.done + self.stuck < self.total
 
 
 def signatures(campaign: Campaign) -> dict[str, str]:
@@ -44,37 +68,63 @@ def signatures(campaign: Campaign) -> dict[str, str]:
 
 def refresh(campaign: Campaign) -> Progress:
     """Queue a job for whatever is stale, and say how far scoring has come. Waits for nothing."""
-    wanted = signatures(campaign)
-    revisions = dict(live_cases(campaign).order_by().values_list("pk", "revision"))
-    sheets = ScoreSheet.objects.filter(case__campaign=campaign)
-    fresh = set(sheets.values_list("case", "scorer", "signature", "revision"))
-    done, total, failed = 0, 0, []
-    for priority, action in enumerate((score_case, score_case_slowly), start=1):
-        names = [name for name in wanted if action_of(SCORERS[name]) is action]
-        stale = {
-            str(case): revision
-            for case, revision in revisions.items()
-            if any((case, name, wanted[name], revision) not in fresh for name in names)
+    wanted, revisions = signatures(campaign), revisions_of(campaign)
+    done, total, stuck, failed = 0, 0, 0, []
+    for priority, slow in enumerate((False, True), start=1):
+        own = {name: it for name, it in wanted.items() if SCORERS[name].slow == slow}
+        stale = _stale(campaign, own)
+        due = {
+            f"{cases[0]}-{cases[-1]}": cases
+            for cases in (_stretches(campaign, revisions, slow) if stale else ())
+            if not stale.isdisjoint(cases)
         }
-        if names:
-            total += len(revisions)
-            done += len(revisions) - len(stale)
-        failed += _queue(campaign, action, stale, priority)
-    return Progress(done, total, failed)
+        totals = {subject: sum(map(revisions.__getitem__, of)) for subject, of in due.items()}
+        waiting = _queue(campaign, score_case_slowly if slow else score_case, totals, priority)
+        total += len(revisions) * bool(own)
+        done += len(revisions.keys() - stale) * bool(own)
+        stuck += sum(len(stale.intersection(due[job.subject])) for job in waiting)
+        failed += waiting
+    return Progress(done, total, stuck, failed)
+
+
+def revisions_of(campaign: Campaign, **which: object) -> dict[int, int]:
+    return dict(live_cases(campaign).filter(**which).order_by().values_list("pk", "revision"))
+
+
+def _stale(campaign: Campaign, wanted: Mapping[str, str]) -> set[int]:
+    """The cases that lack a fresh sheet of one of these scorers."""
+    lacking = Q(pk__in=[])
+    for scorer, signature in wanted.items():
+        same = {"case": OuterRef("pk"), "revision": OuterRef("revision"), "signature": signature}
+        lacking |= ~Q(Exists(ScoreSheet.objects.filter(scorer=scorer, **same)))
+    return set(live_cases(campaign).filter(lacking).order_by().values_list("pk", flat=True))
+
+
+def _stretches(campaign: Campaign, cases: Iterable[int], slow: bool) -> Iterator[list[int]]:
+    """A job's subject is the first and the last id of one of these."""
+    size = cases_at_once(campaign, SUMMARIES_IN_A_SLOW_JOB) if slow else cases_at_once(campaign)
+    return in_groups(sorted(cases), size)
+
+
+def ends_of(job: Job) -> tuple[int, int]:
+    """Release 0.1.0 queued single cases."""
+    first, _, last = job.subject.partition("-")
+    return int(first), int(last or first)
 
 
 def _queue(
     campaign: Campaign, action: jobs.Action, stale: dict[str, int], priority: int
 ) -> list[Job]:
-    """Give each stale case a job. One that failed on this very revision waits for a retry."""
+    """Give each stale stretch a job. One that failed on these very revisions waits for a retry."""
     known = campaign.jobs.filter(action=jobs.action_name(action))
     failed, taken, outdated = [], set(), []
     for job in known.exclude(status=Job.Status.DONE):
         if job.status == Job.Status.FAILED and job.revision != stale.get(job.subject):
             outdated.append(job.pk)
             continue
+        if job.status == Job.Status.FAILED and job.subject not in taken:
+            failed.append(job)
         taken.add(job.subject)
-        failed += [job] if job.status == Job.Status.FAILED else []
     due = {subject: revision for subject, revision in stale.items() if subject not in taken}
     if due or outdated:
         with transaction.atomic():
@@ -114,40 +164,62 @@ def score_case_slowly(job: Job) -> None:
 
 
 def _score(job: Job, scorers: list[Scorer]) -> None:
-    # The revision is read before the input, so a change in between leaves the sheet stale.
-    case = Case.objects.select_related("campaign").filter(pk=int(job.subject)).first()
-    if case:
-        update_sheets(job, case, scorers)
+    # The revisions are read before the input, so a change in between leaves the sheet stale.
+    revisions = revisions_of(job.campaign, pk__range=ends_of(job))
+    job.campaign.refresh_from_db()
+    try:
+        update_sheets(job, dict.fromkeys(scorers, revisions))
+    except (jobs.LeaseLost, Error):
+        raise
+    except Exception:
+        # A case that cannot be scored must not keep its neighbours from their scores.
+        for case, revision in revisions.items() if len(revisions) > 1 else ():
+            with suppress(Exception):
+                update_sheets(job, {scorer: {case: revision} for scorer in scorers})
+        raise
 
 
-def update_sheets(job: Job, case: Case, scorers: Iterable[Scorer]) -> None:
-    known = {sheet.scorer: sheet for sheet in case.sheets.defer("values")}
-    updates = {}
-    for scorer in scorers:
-        if signature := scorer.signature(case.campaign):
-            updates[scorer.name] = _update(case, scorer, signature, known.get(scorer.name))
-    with transaction.atomic():
-        jobs.hold(job)
-        new = [ScoreSheet(case=case, scorer=name) for name in updates if name not in known]
-        ScoreSheet.objects.bulk_create(new, ignore_conflicts=True)
-        for name, update in updates.items():
-            older = case.sheets.filter(scorer=name, revision__lte=case.revision)
-            if "values" not in update:
-                older = older.filter(fingerprint=update["fingerprint"])
-            older.update(revision=case.revision, **update)
+def update_sheets(job: Job, due: Mapping[Scorer, Revisions]) -> None:
+    """Have each scorer bring those of its cases up to date that are stale."""
+    campaign, changed, unchanged = job.campaign, [], []
+    for scorer, revisions in due.items():
+        if not (revisions and (signature := scorer.signature(campaign))):
+            continue
+        sheets = ScoreSheet.objects.filter(case__in=revisions, scorer=scorer.name)
+        rows = list(sheets.values_list("case", "revision", "signature", "fingerprint"))
+        fresh = {case for case, *made, _ in rows if made == [revisions[case], signature]}
+        known = {case: fingerprint for case, *_, fingerprint in rows}
+        stale = sorted(revisions.keys() - fresh)
+        for case, fingerprint, values in _scored(campaign, scorer, stale, known) if stale else ():
+            sheet = revisions[case], case, scorer.name, fingerprint
+            if values is None:
+                unchanged.append((*sheet, revisions[case]))
+            else:
+                changed.append((*sheet, signature, msgspec.json.encode(values).decode()))
+    if changed or unchanged:
+        with transaction.atomic(), connection.cursor() as cursor:
+            jobs.hold(job)
+            cursor.executemany(_STORE, changed)
+            cursor.executemany(_CONFIRM, unchanged)
 
 
-def _update(case: Case, scorer: Scorer, signature: str, sheet: ScoreSheet | None) -> dict[str, Any]:
-    given = scorer.read(case)
-    fingerprint = hashlib.sha256(msgspec.json.encode([signature, given])).hexdigest()
-    if sheet and sheet.fingerprint == fingerprint:
-        return {"fingerprint": fingerprint}
-    values = by_metric(scorer.score(case, given))
-    return {"fingerprint": fingerprint, "signature": signature, "values": values}
+def _scored(
+    campaign: Campaign, scorer: Scorer, cases: list[int], known: Mapping[int, str]
+) -> Iterator[tuple[int, str, Values | None]]:
+    """Each case with the fingerprint of its input, and its values unless that is known."""
+    given, signature = scorer.read(campaign, cases), scorer.signature(campaign)
+    prints = {
+        case: hashlib.sha256(msgspec.json.encode([signature, given.get(case)])).hexdigest()
+        for case in cases
+    }
+    new = [case for case in cases if prints[case] != known.get(case) and case in given]
+    scores = scorer.score(campaign, [given[case] for case in new]) if new else ()
+    found = dict(zip(new, scores, strict=True))
+    for case, made in prints.items():
+        yield case, made, None if made == known.get(case) else by_metric(found.get(case, ()))
 
 
-def by_metric(scored: Iterable[Scored]) -> dict[str, list[list[Any]]]:
-    """In the shape of `ScoreSheet.values`."""
+def by_metric(scored: Iterable[Scored]) -> Values:
     values = defaultdict(list)
     for peer_id, metrics, model, assessor in scored:
         whose = [model, assessor] if assessor else [model] * bool(model)

@@ -1,13 +1,17 @@
 """A campaign's stored scores, as rows of the score table."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
+import msgspec
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
-from assessment.campaigns.contents import UPLOADED
+from assessment.campaigns.contents import SUMMARIES_AT_ONCE, UPLOADED
 from assessment.campaigns.models import Campaign
+from assessment.config.rows import in_groups
 from assessment.judging import assessors
 from assessment.results.models import ScoreSheet
 from assessment.results.refresh import signatures
@@ -18,6 +22,12 @@ from scoring.scores import Score, averaged
 
 Sheet = tuple[str, list[Score]]
 """A scorer's name, and what it gave one case."""
+Peers = Mapping[int, tuple[str, Any]]
+"""By id: the code and the kind."""
+
+_score: Callable[[tuple[Any, ...]], Score] = partial(tuple.__new__, Score)
+"""Three times as fast as calling the class."""
+_NO = ("", "")
 
 
 def score_rows(campaign: Campaign, metrics: Collection[str] | None = None) -> Iterator[Score]:
@@ -26,32 +36,41 @@ def score_rows(campaign: Campaign, metrics: Collection[str] | None = None) -> It
         yield from averaged(rows)
 
 
-def read_sheets(
-    campaign: Campaign,
-    metrics: Collection[str] | None = None,
-    names: Mapping[int, str] | None = None,
-    **which: object,
-) -> Iterator[Sheet]:
-    """With a row for each assessor. `names` saves reading `assessor_names` again."""
-    peers = _peers(campaign)
-    called = assessor_names(campaign) if names is None else names
+def read_sheets(campaign: Campaign, metrics: Collection[str] | None = None) -> Iterator[Sheet]:
+    """With a row for each assessor."""
+    names = assessor_names(campaign)
 
     def whose(model: str = "", assessor: int | str = "") -> tuple[str, str]:
-        return model, assessor if isinstance(assessor, str) else called.get(assessor, "")
+        return model, assessor if isinstance(assessor, str) else names.get(assessor, "")
 
+    return (
+        sheet for _, sheet in read_as(live_peers(campaign), whose, sheets_of(campaign), metrics)
+    )
+
+
+def read_as(
+    peers: Peers,
+    whose: Callable[..., tuple[str, str]],
+    sheets: QuerySet[ScoreSheet],
+    metrics: Collection[str] | None = None,
+) -> Iterator[tuple[int, Sheet]]:
+    """Each with its case's id. `whose` names the model and the assessor that a value has."""
     place = ("case__document_set__topic__code", "case__document_set__label", "case__words")
     order = (place[0], "case__document_set__position", place[2], "scorer")
-    sheets = _sheets(campaign).filter(**which).order_by(*order)
-    for topic, label, words, scorer, values in sheets.values_list(
-        *place, "scorer", "values"
-    ).iterator(50):
-        rows = [
-            Score(topic, label, words or None, *peers[peer_id], metric, value, *whose(*rest))
-            for metric in sorted(values if metrics is None else values.keys() & metrics)
-            for peer_id, value, *rest in values[metric]
-            if peer_id in peers
-        ]
-        yield scorer, rows
+    # The values are read apart, as the database would copy them all to sort them.
+    listed = list(sheets.order_by(*order).values_list("pk", "case", *place, "scorer"))
+    for some in in_groups(listed, max(1, SUMMARIES_AT_ONCE // max(len(peers), 1))):
+        wanted = ScoreSheet.objects.filter(pk__in=[pk for pk, *_ in some])
+        stored = dict(wanted.values_list("pk", Cast("values", TextField())))
+        for pk, case, topic, label, words, scorer in some:
+            values, where = msgspec.json.decode(stored.get(pk, "{}")), (topic, label, words or None)
+            rows = [
+                _score((*where, *peers[it[0]], metric, it[1], *(whose(*it[2:]) if it[2:] else _NO)))
+                for metric in sorted(values if metrics is None else values.keys() & metrics)
+                for it in values[metric]
+                if it[0] in peers
+            ]
+            yield case, (scorer, rows)
 
 
 def assessor_names(campaign: Campaign) -> dict[int, str]:
@@ -73,7 +92,7 @@ def attributes(campaign: Campaign) -> Attributes:
 
 
 def outside_metrics(campaign: Campaign) -> list[str]:
-    sheets = _sheets(campaign).filter(scorer=UPLOADED).values_list("values", flat=True)
+    sheets = sheets_of(campaign).filter(scorer=UPLOADED).values_list("values", flat=True)
     return sorted({metric for values in sheets.iterator(50) for metric in values})
 
 
@@ -114,9 +133,9 @@ def dataset(
 
 def version(campaign: Campaign, without: Collection[str] = ()) -> str:
     """Changes when the rows or their attributes may, so that analyses can be kept until then."""
-    sheets = _sheets(campaign).exclude(scorer__in=without).order_by("pk")
+    sheets = sheets_of(campaign).exclude(scorer__in=without).order_by("pk")
     state = [
-        _peers(campaign),
+        live_peers(campaign),
         attributes(campaign),
         *campaign.memberships.order_by("pk").values_list("code", "person__name"),
         *sheets.values_list("case__document_set__topic__code", "fingerprint"),
@@ -124,14 +143,15 @@ def version(campaign: Campaign, without: Collection[str] = ()) -> str:
     return hashlib.sha256(repr(state).encode()).hexdigest()
 
 
-def _peers(campaign: Campaign) -> dict[int, tuple[str, Any]]:
+def live_peers(campaign: Campaign) -> Peers:
     live = campaign.peers.filter(archived=False).order_by("pk")
     return {pk: (code, kind) for pk, code, kind in live.values_list("pk", "code", "kind")}
 
 
-def _sheets(campaign: Campaign) -> QuerySet[ScoreSheet]:
+def sheets_of(campaign: Campaign, **which: object) -> QuerySet[ScoreSheet]:
+    """Those that count; with `which`, of some of the campaign's cases."""
     return ScoreSheet.objects.filter(
-        case__campaign=campaign,
+        **which or {"case__campaign": campaign},
         case__document_set__topic__archived=False,
         scorer__in=[*signatures(campaign), UPLOADED],
     )

@@ -19,9 +19,9 @@ def score_set(
     models: Mapping[str, Sequence[Element]], peers: Mapping[str, Sequence[Element]]
 ) -> dict[str, dict[str, Overlap]]:
     """Jackknifed BE-HM from each summary's elements, in the shape of `scoring.rouge.score_set`."""
-    jackknife = Jackknife(_head_modifier_pairs(models), _head_modifier_pairs(peers))
-    table = jackknife.scores(count_units([jackknife.group]), UNIT_OVERLAP, _NIST)
-    return dict(zip(jackknife.names, by_summary([METRIC], [table]), strict=True))
+    jackknife = Jackknife([(_head_modifier_pairs(models), _head_modifier_pairs(peers))])
+    table = jackknife.scores(count_units(jackknife.groups), UNIT_OVERLAP, _NIST)
+    return dict(zip(jackknife.names[0], by_summary([METRIC], [table]), strict=True))
 
 
 def signature() -> str:

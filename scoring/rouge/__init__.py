@@ -1,6 +1,6 @@
 """ROUGE-N, L, W, S and SU, equal to ROUGE-1.5.5 to the last digit. See docs/rouge.md."""
 
-from scoring.rouge.api import COMMON_METRICS, TAC_METRICS, score, score_batch, score_set
+from scoring.rouge.api import COMMON_METRICS, TAC_METRICS, score, score_batch, score_set, score_sets
 from scoring.rouge.options import Options, signature
 from scoring.rouge.pooling import Overlap
 from scoring.rouge.stemmer import stem
@@ -14,6 +14,7 @@ __all__ = [
     "score",
     "score_batch",
     "score_set",
+    "score_sets",
     "signature",
     "stem",
     "tokenize",

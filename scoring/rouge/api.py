@@ -72,11 +72,21 @@ def score_set(
 
     The defaults are those of TAC 2008. An author need not be among the peers too.
     """
+    return score_sets([(models, peers)], metrics, options)[0]
+
+
+def score_sets(
+    sets: Iterable[tuple[Mapping[str, str], Mapping[str, str]]],
+    metrics: Sequence[str] = TAC_METRICS,
+    options: Options = _TAC,
+) -> list[dict[str, dict[str, Overlap]]]:
+    """`score_set` for each pair of models and peers. Small sets are much faster together."""
     parsed = _parse(metrics)
-    jackknife = Jackknife[Text](models, peers)
-    counted = count_texts([jackknife.group], parsed, options)
+    jackknife = Jackknife[Text](sets)
+    counted = count_texts(jackknife.groups, parsed, options)
     tables = [jackknife.scores(*each, options) for each in zip(counted, parsed, strict=True)]
-    return dict(zip(jackknife.names, by_summary(metrics, tables), strict=True))
+    overlaps = iter(by_summary(metrics, tables))
+    return [{name: next(overlaps) for name in names} for names in jackknife.names]
 
 
 def _parse(metrics: Sequence[str]) -> list[Metric]:

@@ -1,6 +1,6 @@
 """Tests on the differences between two peers, topic by topic. Each row is one pair."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -9,11 +9,13 @@ import numpy as np
 import scipy
 
 from scoring.stats.anova import sum_of_squares
-from scoring.stats.arrays import SEED, Floats, batches, mean, noise, rank_span, ratio
+from scoring.stats.arrays import SEED, Floats, Integers, batches, mean, noise, rank_span, ratio
 
 EXACT_PAIRS = 25
 PERMUTATIONS = 9999
 TINY_SKEW = 1e-6
+_SIGNS = 1 - 2 * np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], 1).astype(np.float32)
+"""The eight that each byte stands for."""
 
 
 class SignedRank(NamedTuple):
@@ -115,12 +117,20 @@ def sign_flips(topics: int, draws: int) -> Iterator[Floats]:
     if 2**topics <= draws + 1:
         yield np.array(list(product((1, -1), repeat=topics)), np.float32)
         return
+    for packed in _drawn_flips(topics, draws):
+        yield _SIGNS.take(packed, axis=0).reshape(len(packed), -1)[:, :topics]
+
+
+@lru_cache(maxsize=2)
+def _drawn_flips(topics: int, draws: int) -> Sequence[Integers]:
+    """Eight to a byte. Drawing takes longer than testing few peers, and all metrics draw alike."""
     random = np.random.default_rng(SEED)
-    for batch in batches(draws + 1, topics // 10):
-        signs = random.choice(np.array([1, -1], np.float32), (batch.stop - batch.start, topics))
-        if batch.start == 0:
-            signs[0] = 1
-        yield signs
+    drawn = [
+        np.packbits(random.integers(2, size=(batch.stop - batch.start, topics)).astype(bool), 1)
+        for batch in batches(draws + 1, topics // 10)
+    ]
+    drawn[0][0] = 0
+    return drawn
 
 
 def standardized_differences(first: Floats, second: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from django.db.models import OuterRef, Q, QuerySet
 
 from assessment.campaigns.contents import count_of, judged_summaries
-from assessment.campaigns.models import Campaign, Case, Summary
+from assessment.campaigns.models import Campaign, Summary
 from assessment.campaigns.protocol import Protocol, Setting
 from assessment.exchange.exporting.base import Export
 from assessment.exchange.exporting.streams import csv_chunks
@@ -110,14 +110,13 @@ class Picks(JudgmentScorer):
     def signature(self, campaign: Campaign) -> str:
         return "picks|share" if Pick().is_on(campaign.protocol) else ""
 
-    def read(self, case: Case) -> list[Judged]:
-        judged, peers = [], dict(case.summaries.values_list("pk", "peer"))
-        for one in counted(case.campaign, Pick.name, case=case):
+    def judged(self, campaign: Campaign, cases: Sequence[int]) -> Iterator[Judged]:
+        peers = dict(Summary.objects.filter(case__in=cases).values_list("pk", "peer"))
+        for one in counted(campaign, Pick.name, case__in=cases):
             picks = Counter(one.entries.values())
             for place, pk in enumerate(shown_by(one.item)):
                 share = picks[place] / picks.total() if picks else None
-                judged.append(Judged(peers[pk], one.assessor, {"picked": share}))
-        return judged
+                yield Judged(one.case, peers[pk], one.assessor, {"picked": share})
 
 
 def _table(campaign: Campaign) -> Iterator[bytes]:

@@ -1,11 +1,12 @@
 """What an export declares."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from assessment.campaigns.models import Campaign, Case
+from assessment.campaigns.models import Campaign
 from assessment.exchange.snapshot import snapshot
+from scoring.formats.evaluation import Target
 
 _MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -48,5 +49,5 @@ class SacreRougeFile(NamedTuple):
 
     name: str
     setting: str
-    lines: Callable[[Mapping[str, Case]], Iterable[bytes]]
-    """For the cases, by their `instance_id`."""
+    lines: Callable[[Campaign, Callable[[Target], str]], Iterable[bytes]]
+    """Its second argument gives a case's `instance_id`."""

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from assessment.campaigns.models import Campaign, Case
 from assessment.config.rows import in_groups
-from assessment.exchange.exporting.tables import target_of
+from assessment.exchange.exporting.tables import targets_of
 from assessment.judging import assessors
 from assessment.judging.models import STARTED, Assignment, Entries, Rival, Version
 from assessment.judging.task import TASKS, shared_kinds
@@ -24,8 +24,7 @@ def judgments(campaign: Campaign) -> Iterator[bytes]:
     labels = assessors.labels(campaign)
     topics = dict(campaign.topics.values_list("pk", "code"))
     peers = dict(campaign.peers.values_list("pk", "code"))
-    cases = Case.objects.filter(campaign=campaign).select_related("document_set__topic")
-    targets = {case.pk: target_of(case) for case in cases}
+    targets = targets_of(Case.objects.filter(campaign=campaign))
     work = (
         campaign.assignments.filter(STARTED | Q(flag__gt=""))
         .order_by("pk")
@@ -64,8 +63,11 @@ def _entries(rows: list[Any]) -> dict[int, Entries]:
     """Of the finished version if there is one, as it stands on today's material."""
     entries = {row.pk: (row.finished or row.draft or Version()).entries for row in rows}
     makers = [row.pk for row in rows if row.finished_at and not TASKS[row.kind].shared]
-    for one in Assignment.objects.filter(pk__in=makers).select_related("topic", "summary"):
-        entries[one.pk] = TASKS[one.kind].standing(one.without_draft()).entries
+    made = list(Assignment.objects.filter(pk__in=makers).select_related("topic", "summary"))
+    for kind in {one.kind for one in made}:
+        work = [one.without_draft() for one in made if one.kind == kind]
+        standing = zip(work, TASKS[kind].standings(work), strict=True)
+        entries |= {one.pk: version.entries for one, version in standing}
     for kind in shared_kinds():
         done = [row for row in rows if row.kind == kind and row.finished]
         scored = TASKS[kind].as_scored([(row.case, row.finished) for row in done])

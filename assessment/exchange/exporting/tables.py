@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 from operator import attrgetter
+from typing import Any
 
-from assessment.campaigns.contents import live_cases, live_summaries
+from django.db.models import QuerySet
+
+from assessment.campaigns.contents import cases_at_once, live_cases, live_summaries
 from assessment.campaigns.models import Campaign, Case
+from assessment.config.rows import in_groups
 from assessment.exchange.exporting.streams import csv_chunks
 from assessment.results.refresh import signatures
 from assessment.results.scorers import SCORERS
@@ -16,6 +20,28 @@ PLACE = ("topic", "set", "words", "peer")
 
 def target_of(case: Case) -> Target:
     return Target(case.document_set.topic.code, case.document_set.label, case.words or None)
+
+
+def targets_of(cases: QuerySet[Case]) -> dict[int, Target]:
+    """By the case's id."""
+    rows = cases.values_list("pk", "document_set__topic__code", "document_set__label", "words")
+    return {pk: Target(topic, label, words or None) for pk, topic, label, words in rows}
+
+
+def targets_in_groups(campaign: Campaign, *conditions: Any) -> Iterator[dict[int, Target]]:
+    """Of the live cases in their order, as many at a time as are worth reading together."""
+    targets = targets_of(live_cases(campaign).filter(*conditions))
+    return map(dict, in_groups(targets.items(), cases_at_once(campaign)))
+
+
+def texts_by_case(campaign: Campaign, *fields: str) -> Iterator[tuple[Target, list[Any]]]:
+    """Each live case, with these fields of its summaries that have a text."""
+    with_text = live_summaries().exclude(text=None).order_by("case", "peer")
+    for targets in targets_in_groups(campaign):
+        rows: dict[int, list[Any]] = {case: [] for case in targets}
+        for case, *row in with_text.filter(case__in=targets).values_list("case", *fields):
+            rows[case].append(row)
+        yield from zip(targets.values(), rows.values(), strict=True)
 
 
 def _score_columns(campaign: Campaign) -> list[str]:
@@ -42,10 +68,6 @@ def scores_by_assessor(campaign: Campaign) -> Iterator[bytes]:
 
 def summaries(campaign: Campaign) -> Iterator[bytes]:
     """Each with its text as judged."""
-    with_text = live_summaries().exclude(text=None).order_by("peer")
-    rows = (
-        (*target_of(case), *row)
-        for case in live_cases(campaign)
-        for row in with_text.filter(case=case).values_list("peer__code", "peer__kind", "text")
-    )
+    cases = texts_by_case(campaign, "peer__code", "peer__kind", "text")
+    rows = ((*target, *row) for target, rows in cases for row in rows)
     return csv_chunks((*PLACE, "kind", "text"), rows)

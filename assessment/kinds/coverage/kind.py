@@ -1,8 +1,10 @@
 """What grading adds to Mastaba."""
 
+from collections.abc import Iterator, Sequence
+
 from rest_framework.fields import ListField
 
-from assessment.campaigns.models import Campaign, Case, Summary
+from assessment.campaigns.models import Campaign, Summary
 from assessment.campaigns.protocol import OwnMetrics, Preset, Protocol, Setting
 from assessment.judging.counted import counted
 from assessment.judging.models import Assignment
@@ -29,9 +31,9 @@ class Coverage(JudgmentScorer):
     def signature(self, campaign: Campaign) -> str:
         return "coverage|duc2001|assessors:each" if GRADE.is_on(campaign.protocol) else ""
 
-    def read(self, case: Case) -> list[Judged]:
-        judged, authors = [], dict(case.summaries.values_list("pk", "peer__code"))
-        for one in counted(case.campaign, GRADE.name, case=case):
+    def judged(self, campaign: Campaign, cases: Sequence[int]) -> Iterator[Judged]:
+        authors = dict(Summary.objects.filter(case__in=cases).values_list("pk", "peer__code"))
+        for one in counted(campaign, GRADE.name, case__in=cases):
             graded = named(one.entries, "unit").values()
             matches = [coverage.UnitMatch(unit["grade"], unit["peer_units"]) for unit in graded]
             ratings = named(one.entries, "answer")
@@ -39,8 +41,7 @@ class Coverage(JudgmentScorer):
                 # With no unit left over, none is good, related or bad.
                 ratings |= dict.fromkeys(coverage.EXCESS_RATINGS, 0)
             found = coverage.coverage_metrics(len(one.version.basis["units"]), matches, ratings)
-            judged.append(Judged(one.peer, one.assessor, found, authors[one.model or 0]))
-        return judged
+            yield Judged(one.case, one.peer, one.assessor, found, authors[one.model or 0])
 
 
 def _likely_units(assignment: Assignment, selection: tuple[Part, ...]) -> Offer:

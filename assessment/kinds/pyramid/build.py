@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 import msgspec
@@ -106,11 +106,16 @@ were under water”. That makes three SCUs: “The dam broke” (weight 1), “I
         builder = versions.builder(assignment.case_id)
         return "" if builder == assignment else "An organizer has taken this pyramid over."
 
-    def standing(self, assignment: Assignment) -> Version:
+    def standings(self, work: Sequence[Assignment]) -> Iterator[Version]:
+        held = versions.of_cases(one.case_id or 0 for one in work)
+        return (self.standing(one, held.get(one.case_id or 0)) for one in work)
+
+    def standing(self, assignment: Assignment, held: versions.Versions | None = None) -> Version:
         if stored := assignment.draft or (assignment.archived and assignment.finished):
             return stored
-        if current := versions.Versions(assignment.case_id).current:
-            entries = {f"scu:{uid}": scu for uid, scu in versions.scus_of(current.key).items()}
+        held = held or versions.Versions(assignment.case_id)
+        if current := held.current:
+            entries = {f"scu:{uid}": scu for uid, scu in held.scus(current.key).items()}
             return Version(entries, {"models": current.model_texts})
         summaries = model_summaries().filter(case=assignment.case_id).order_by("pk")
         models = [{"author": a, "text": t} for a, t in summaries.values_list("peer__code", "text")]

@@ -1,28 +1,44 @@
 """Pyramids and peer annotations, as DUCView's files and as SacreROUGE's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cache
+from typing import NamedTuple
 from urllib.parse import quote
 
-from assessment.campaigns.contents import live_cases
+from assessment.campaigns.contents import cases_in_groups
 from assessment.campaigns.models import Campaign, Case
 from assessment.campaigns.zips import Member, zip_chunks
 from assessment.exchange.exporting.base import Export, SacreRougeFile
 from assessment.exchange.exporting.tables import target_of
 from assessment.judging import assessors
-from assessment.judging.counted import counted
 from assessment.kinds.pyramid import versions
-from assessment.kinds.pyramid.models import Pyramid
 from scoring.formats import ducview, sacrerouge
+from scoring.formats.evaluation import Target
 from scoring.pyramid import structure
 
 
-def _matched(
-    case: Case,
-) -> Iterator[tuple[str, int | None, structure.Pyramid, structure.Annotation]]:
-    plain, codes = cache(Pyramid.plain), dict(case.summaries.values_list("peer", "peer__code"))
-    for each in versions.matched(counted(case.campaign, "match", case=case)):
-        yield codes[each.judgment.peer], each.judgment.assessor, plain(each.pyramid), each.plain()
+class Built(NamedTuple):
+    case: Case
+    builder: int | None
+    pyramid: structure.Pyramid
+    matched: list[tuple[str, int | None, structure.Pyramid, structure.Annotation]]
+    """Each with its peer's code, its assessor, and the version that it stands on."""
+
+
+def _built(campaign: Campaign, with_matches: bool = True) -> Iterator[Built]:
+    """The cases that have a pyramid."""
+    codes = dict(campaign.peers.values_list("pk", "code"))
+    for cases in cases_in_groups(campaign, versions.has_current("pk")):
+        held = versions.of_cases(case.pk for case in cases)
+        builders = {case: one.assessor_id for case, one in versions.builders(held).items()}
+        matches = versions.matched_by_case(campaign, held if with_matches else {})
+        for case in cases:
+            plain = cache(held[case.pk].plain)
+            matched = [
+                (codes[it.judgment.peer], it.judgment.assessor, plain(it.pyramid), it.plain())
+                for it in matches.get(case.pk, ())
+            ]
+            yield Built(case, builders.get(case.pk), plain(held[case.pk].current), matched)
 
 
 def _safe(name: str) -> str:
@@ -37,34 +53,30 @@ def pyramids(campaign: Campaign) -> Iterator[bytes]:
 
 def _ducview_files(campaign: Campaign) -> Iterator[Member]:
     labels = assessors.labels(campaign)
-    for case in live_cases(campaign).filter(versions.has_current("pk")):
-        current = case.pyramids.get(state=Pyramid.State.CURRENT).plain()
+    for case, builder, current, matched in _built(campaign):
         name, selector = target_of(case).set_name, case.document_set.topic.selector[:1] or "A"
         prefix = f"{name}.M.{case.words}.{selector}"
-        builder = versions.builder(case.pk)
-        creator = (
-            labels[builder.assessor_id] if builder and builder.assessor_id else assessors.UNNAMED
-        )
+        creator = labels[builder] if builder else assessors.UNNAMED
         pyr = ducview.write_pyramid(current, [f"{prefix}.{m.author}" for m in current.models])
         yield f"pyramids/by-{_safe(creator)}/{_safe(prefix)}.models.pyr", [pyr]
-        for peer, assessor, pyramid, annotation in _matched(case):
+        for peer, assessor, pyramid, annotation in matched:
             headers = [f"{prefix}.{model.author}" for model in pyramid.models]
             pan = ducview.write_annotation(pyramid, annotation, headers)
             yield f"peers/by-{_safe(labels[assessor or 0])}/{_safe(f'{prefix}.{peer}')}.pan", [pan]
 
 
-def _pyramid_lines(cases: Mapping[str, Case]) -> Iterator[bytes]:
-    for name, case in cases.items():
-        if current := versions.Versions(case.pk).current:
-            yield sacrerouge.pyramid_line(name, current.plain())
+def _pyramid_lines(campaign: Campaign, name: Callable[[Target], str]) -> Iterator[bytes]:
+    for case, _, current, _ in _built(campaign, with_matches=False):
+        yield sacrerouge.pyramid_line(name(target_of(case)), current)
 
 
-def _annotation_lines(cases: Mapping[str, Case]) -> Iterator[bytes]:
-    labels: dict[int, str] = {}
-    for name, case in cases.items():
-        labels = labels or assessors.labels(case.campaign)
-        for peer, assessor, pyramid, annotation in _matched(case):
-            yield sacrerouge.annotation_line(name, peer, pyramid, annotation, labels[assessor or 0])
+def _annotation_lines(campaign: Campaign, name: Callable[[Target], str]) -> Iterator[bytes]:
+    labels = assessors.labels(campaign)
+    for case, _, _, matched in _built(campaign):
+        instance = name(target_of(case))
+        for peer, assessor, pyramid, annotation in matched:
+            whose = labels[assessor or 0]
+            yield sacrerouge.annotation_line(instance, peer, pyramid, annotation, whose)
 
 
 _ABOUT = "Pyramids and peer annotations, as DUCView's .pyr and .pan files."

@@ -2,12 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from assessment.campaigns.models import Case, Peer
+from assessment.campaigns.models import Campaign, Peer
 from assessment.campaigns.zips import Member
-from assessment.judging.counted import counted
 from assessment.kinds.pyramid import versions
 from assessment.kinds.pyramid.models import Pyramid
 from assessment.results.releases import snapshot
@@ -21,24 +20,29 @@ class MatchFeedback(Feedback):
     name = "match"
 
     def freeze(
-        self, case: Case, aliases: Mapping[str, str], reveal: bool
-    ) -> tuple[Readings, UnitLists]:
+        self, campaign: Campaign, cases: Collection[int], aliases: Mapping[str, str], reveal: bool
+    ) -> Iterator[tuple[int, Readings, UnitLists]]:
         """Assessors' comments stay behind, as they may quote a model."""
-        runs = case.campaign.peers.exclude(kind=Peer.Kind.HUMAN).values_list("pk", "code")
+        runs = campaign.peers.exclude(kind=Peer.Kind.HUMAN).values_list("pk", "code")
         ids = {pk: aliases[code] for pk, code in runs if code in aliases}
-        readings, pyramids = defaultdict(list), set()
-        for one, pyramid, text, matches in versions.matched(
-            counted(case.campaign, self.name, case=case)
-        ):
-            if one.peer in ids:
-                hits = [
-                    snapshot.Hit(uid, _places(match["contributors"]))
-                    for uid, match in matches.items()
-                    if uid != structure.UNMATCHED and match["contributors"]
-                ]
-                readings[ids[one.peer]].append(snapshot.Reading(str(pyramid.version), text, hits))
-                pyramids.add(pyramid)
-        return readings, {str(each.version): _pyramid(each, aliases, reveal) for each in pyramids}
+        held = versions.of_cases(cases)
+        for case, matched in versions.matched_by_case(campaign, held).items():
+            readings, pyramids = defaultdict(list), {}
+            for one, pyramid, text, matches in matched:
+                if one.peer in ids:
+                    hits = [
+                        snapshot.Hit(uid, _places(match["contributors"]))
+                        for uid, match in matches.items()
+                        if uid != structure.UNMATCHED and match["contributors"]
+                    ]
+                    version = str(pyramid.version)
+                    readings[ids[one.peer]].append(snapshot.Reading(version, text, hits))
+                    pyramids[version] = pyramid
+            units = {
+                version: _pyramid(each, held[case].scus(each.key), aliases, reveal)
+                for version, each in pyramids.items()
+            }
+            yield case, readings, units
 
     def files(self, summary: Opened) -> Iterator[Member]:
         stem = re.sub(r"[^\w-]", "_", summary.case.name) + f".M.{summary.case.words or 0}.A"
@@ -52,11 +56,13 @@ class MatchFeedback(Feedback):
             yield name, [ducview.write_annotation(pyramid, annotation, names)]
 
 
-def _pyramid(pyramid: Pyramid, aliases: Mapping[str, str], reveal: bool) -> snapshot.PyramidVersion:
+def _pyramid(
+    pyramid: Pyramid, stored: versions.SCUS, aliases: Mapping[str, str], reveal: bool
+) -> snapshot.PyramidVersion:
     scus = [
-        snapshot.ContentUnit(uid, label, len(contributors), _places(contributors) if reveal else [])
-        for uid, label, contributors in pyramid.scus.values_list("uid", "label", "contributors")
-        if contributors
+        snapshot.ContentUnit(uid, scu["label"], len(marked), _places(marked) if reveal else [])
+        for uid, scu in stored.items()
+        if (marked := scu["contributors"])
     ]
     models = [
         snapshot.ModelText(aliases.get(model["author"], f"M{place}"), model["text"])

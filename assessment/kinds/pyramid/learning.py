@@ -28,9 +28,8 @@ def lessons_for(assignment: Assignment, held: Versions, pyramid: Pyramid) -> lis
     if _judged_independently(assignment, matching):
         usable = usable.filter(assessor=assignment.assessor_id)
     tokens = dict(usable.order_by("finished_at", "pk").values_list("pk", "token"))
-    read = {
-        it.judgment.pk: it for it in matched(counted.read(usable), held) if it.pyramid == pyramid
-    }
+    found = matched(counted.read(usable), {pyramid.case_id: held})
+    read = {it.judgment.pk: it for it in found if it.pyramid == pyramid}
     lessons = (
         Lesson(token, read[pk].judgment.assessor == assignment.assessor_id, read[pk].plain())
         for pk, token in tokens.items()

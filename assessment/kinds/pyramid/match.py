@@ -154,10 +154,11 @@ was high” does not: it does not tell the reader that."""
         return {PRESENCE: Measure(PRESENCE, 1, "SCUs found", "SCUs found in a summary")}
 
     def answers(self, judgments: Sequence[Judgment]) -> Iterator[Answers]:
-        for each in versions.matched(judgments):
+        held = versions.of_cases(judgment.case for judgment in judgments)
+        for each in versions.matched(judgments, held):
             yield {
                 (PRESENCE, uid): float(uid in each.matches)
-                for uid in versions.scus_of(each.pyramid.key)
+                for uid in held[each.judgment.case].scus(each.pyramid.key)
             }
 
 
@@ -191,6 +192,6 @@ def _checked(version: Version) -> Version:
 @lru_cache(maxsize=200)
 def _worth(key: str, model_count: int) -> dict[int, float]:
     """What each SCU adds to the modified score, so that the screen can keep a running one."""
-    models = versions.contributing(key)
+    models = versions.contributing(versions.scus_of(key))
     scorer = PyramidScorer(models, model_count)
     return {uid: scorer.modified([uid]) for uid in models}

@@ -1,6 +1,6 @@
 """Reviewing a pyramid before matching starts: approve it, or send it back with a comment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -39,10 +39,15 @@ Example. “The dam broke and two villages were flooded” holds two pieces. Sen
     def awaits(self, protocol: Protocol) -> str:
         return "the pyramid"
 
-    def standing(self, assignment: Assignment) -> Version:
+    def standings(self, work: Sequence[Assignment]) -> Iterator[Version]:
+        held = versions.of_cases(one.case_id or 0 for one in work)
+        return (self.standing(one, held.get(one.case_id or 0)) for one in work)
+
+    def standing(self, assignment: Assignment, held: versions.Versions | None = None) -> Version:
         """Always on the current pyramid. A further round starts without the last one's verdict."""
         stored = super().standing(assignment)
-        if assignment.archived or not (current := versions.Versions(assignment.case_id).current):
+        current = (held or versions.Versions(assignment.case_id)).current
+        if assignment.archived or not current:
             return stored
         fresh = assignment.status == Status.OPEN and not assignment.draft
         return Version({} if fresh else stored.entries, {"pyramid": current.key})

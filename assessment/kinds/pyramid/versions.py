@@ -5,18 +5,20 @@ deletion that is taken back costs nothing.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
 from django.db.models import Exists, OuterRef, QuerySet
 
+from assessment.campaigns.models import Campaign
 from assessment.config.prepared import prepared
-from assessment.judging.counted import Judgment
+from assessment.judging.counted import Judgment, counted
 from assessment.judging.models import Assignment, Entries, Purpose, Version, live_assignments
 from assessment.judging.task import numbered
 from assessment.kinds.pyramid.models import SCU, Pyramid
+from scoring.pyramid import structure
 from scoring.pyramid.structure import UNMATCHED, Annotation
 
 SCUS = dict[int, dict[str, Any]]
@@ -30,17 +32,28 @@ def has_current(case: str = "case") -> Exists:
 
 def builder(case_id: int | None) -> Assignment | None:
     """The one assignment through which the pyramid changes: an organizer's, once taken over."""
-    building = live_assignments().filter(case=case_id, kind="pyramid")
-    return building.filter(purpose=Purpose.ADJUDICATION).first() or building.first()
+    return builders([case_id]).get(case_id)
+
+
+def builders(cases: Collection[int | None]) -> dict[int | None, Assignment]:
+    building = live_assignments().filter(case__in=cases, kind="pyramid").order_by("-pk")
+    last_wins = sorted(building, key=lambda one: one.purpose == Purpose.ADJUDICATION)
+    return {one.case_id: one for one in last_wins}
 
 
 @lru_cache(maxsize=200)
 def scus_of(key: str) -> SCUS:
-    fields = ("label", "contributors", "comment", "merged", "split_from", "place")
     # A campaign's copy has the same keys, and under them the same SCUs.
-    stored = SCU.objects.filter(pyramid=Pyramid.objects.filter(key=key).values("pk")[:1])
-    rows: Iterable[Any] = stored.order_by("uid").values("uid", *fields)
-    return {row.pop("uid"): row for row in rows}
+    return _scus_by_key(Pyramid.objects.filter(key=key).values("pk")[:1])[key]
+
+
+def _scus_by_key(pyramids: Any) -> dict[str, SCUS]:
+    fields = ("label", "contributors", "comment", "merged", "split_from", "place")
+    stored = SCU.objects.filter(pyramid__in=pyramids).order_by("pyramid", "uid")
+    found: dict[str, SCUS] = defaultdict(dict)
+    for key, uid, *values in stored.values_list("pyramid__key", "uid", *fields):
+        found[key][uid] = dict(zip(fields, values, strict=True))
+    return found
 
 
 def for_screen(pyramid: Pyramid) -> dict[str, Any]:
@@ -54,10 +67,9 @@ def for_screen(pyramid: Pyramid) -> dict[str, Any]:
     }
 
 
-def contributing(key: str) -> dict[int, list[int]]:
+def contributing(scus: SCUS) -> dict[int, list[int]]:
     """For each SCU, the model of each contributor."""
-    scus = scus_of(key).items()
-    return {uid: [each["parts"][0]["model"] for each in scu["contributors"]] for uid, scu in scus}
+    return {uid: [it["parts"][0]["model"] for it in scus[uid]["contributors"]] for uid in scus}
 
 
 @prepared
@@ -68,11 +80,21 @@ def _of_case(case: int | None) -> QuerySet[Pyramid]:
 class Versions:
     """Those of one case."""
 
-    def __init__(self, case_id: int | None, rows: list[Pyramid] | None = None) -> None:
+    def __init__(
+        self,
+        case_id: int | None,
+        rows: list[Pyramid] | None = None,
+        scus: Callable[[str], SCUS] = scus_of,
+    ) -> None:
+        self.scus = scus
         self.by_key = {row.key: row for row in rows or _of_case(case_id)}
         self.current = next(
             (p for p in self.by_key.values() if p.state == Pyramid.State.CURRENT), None
         )
+
+    def plain(self, pyramid: Pyramid) -> structure.Pyramid:
+        scus = [{"uid": uid, **scu} for uid, scu in self.scus(pyramid.key).items()]
+        return msgspec.convert({"models": pyramid.model_texts, "scus": scus}, structure.Pyramid)
 
     def shown(self, version: Version) -> Pyramid:
         return self.by_key[version.basis["pyramid"]]
@@ -90,9 +112,9 @@ class Versions:
         line = line[: line.index(onto) + 1] if onto else line
         if len(line) == 1:
             return matches
-        now, scus = _successors(line), scus_of(line[-1].key)
+        now, scus = _successors(self.scus(it.key) for it in line), self.scus(line[-1].key)
         entries = _carried(matches.entries, now)
-        known = {now[uid] for uid in scus_of(line[0].key)}
+        known = {now[uid] for uid in self.scus(line[0].key)}
         recheck = {now.get(uid, UNMATCHED) for uid in matches.basis.get("recheck", ())}
         for uid in scus.keys() - known:
             whole = now.get(scus[uid]["split_from"])
@@ -111,16 +133,19 @@ class Versions:
 
 
 def of_cases(ids: Iterable[int]) -> dict[int, Versions]:
-    rows = defaultdict(list)
-    for row in Pyramid.objects.filter(case__in=set(ids)):
+    """Of those that have a pyramid. The SCUs of all are read together, when any are needed."""
+    stored, rows = list(Pyramid.objects.filter(case__in=set(ids))), defaultdict(list)
+    for row in stored:
         rows[row.case_id].append(row)
-    return {case: Versions(case, each) for case, each in rows.items()}
+    every = cache(lambda: _scus_by_key(stored))
+    scus = scus_of if len(rows) == 1 else lambda key: every()[key]
+    return {case: Versions(case, each, scus) for case, each in rows.items()}
 
 
-def _successors(line: list[Pyramid]) -> dict[int, int]:
+def _successors(line: Iterable[SCUS]) -> dict[int, int]:
     """For each uid that the line ever had, the one that it ends as; UNMATCHED if it is deleted."""
     now = {UNMATCHED: UNMATCHED}
-    for scus in (scus_of(pyramid.key) for pyramid in line):
+    for scus in line:
         merged = {old: uid for uid, scu in scus.items() for old in scu["merged"]}
         now = {
             old: merged.get(old) or (uid if uid in scus else merged.get(uid, UNMATCHED))
@@ -155,14 +180,24 @@ class Matched(NamedTuple):
         return msgspec.convert({"text": self.text, "matches": matches}, Annotation)
 
 
-def matched(judgments: Iterable[Judgment], held: Versions | None = None) -> Iterator[Matched]:
+def matched(
+    judgments: Iterable[Judgment], held: Mapping[int, Versions] | None = None
+) -> Iterator[Matched]:
     judgments = list(judgments)
-    of_case = {} if held else of_cases(judgment.case for judgment in judgments)
+    of_case = held or of_cases(judgment.case for judgment in judgments)
     for judgment in judgments:
-        versions = held or of_case[judgment.case]
+        versions = of_case[judgment.case]
         version = versions.as_scored(judgment.version)
         matches = dict(sorted(numbered(version.entries, "match").items()))
         yield Matched(judgment, versions.shown(version), version.basis["text"], matches)
+
+
+def matched_by_case(campaign: Campaign, held: Mapping[int, Versions]) -> dict[int, list[Matched]]:
+    """The matches that count on these cases."""
+    found: dict[int, list[Matched]] = {case: [] for case in held}
+    for each in matched(counted(campaign, "match", case__in=held), held):
+        found[each.judgment.case].append(each)
+    return found
 
 
 def verdicts(cases: Any) -> dict[int | None, Entries]:

@@ -1,14 +1,12 @@
 """What rating adds to Mastaba."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from assessment.campaigns.contents import live_cases
-from assessment.campaigns.models import Campaign, Case
+from assessment.campaigns.models import Campaign
 from assessment.campaigns.protocol import READABILITY, RESPONSIVENESS, Preset, Protocol
-from assessment.config.rows import in_groups
 from assessment.exchange.exporting.base import Export
 from assessment.exchange.exporting.streams import csv_chunks
-from assessment.exchange.exporting.tables import PLACE, target_of
+from assessment.exchange.exporting.tables import PLACE, targets_in_groups
 from assessment.judging import assessors
 from assessment.judging.counted import counted
 from assessment.judging.task import named
@@ -23,9 +21,9 @@ class Ratings(JudgmentScorer):
     def signature(self, campaign: Campaign) -> str:
         return "rating|assessors:each" if campaign.protocol.questions else ""
 
-    def read(self, case: Case) -> list[Judged]:
-        rated = counted(case.campaign, Rate.name, case=case)
-        return [Judged(one.peer, one.assessor, named(one.entries, "answer")) for one in rated]
+    def judged(self, campaign: Campaign, cases: Sequence[int]) -> Iterator[Judged]:
+        for one in counted(campaign, Rate.name, case__in=cases):
+            yield Judged(one.case, one.peer, one.assessor, named(one.entries, "answer"))
 
 
 def _table(campaign: Campaign) -> Iterator[bytes]:
@@ -34,14 +32,14 @@ def _table(campaign: Campaign) -> Iterator[bytes]:
 
 def _rows(campaign: Campaign) -> Iterator[tuple[object, ...]]:
     labels, codes = assessors.labels(campaign), dict(campaign.peers.values_list("pk", "code"))
-    metrics = [question.metric for question in campaign.protocol.questions]
-    for cases in in_groups(live_cases(campaign), 50):
-        places = {case.pk: (order, target_of(case)) for order, case in enumerate(cases)}
-        rated = counted(campaign, Rate.name, case__in=cases)
-        for one in sorted(rated, key=lambda one: places[one.case][0]):
-            whose = *places[one.case][1], codes[one.peer], labels.get(one.assessor or 0, "")
-            for metric in metrics:
-                if (value := one.entries.get(f"answer:{metric}")) is not None:
+    keys = {f"answer:{each.metric}": each.metric for each in campaign.protocol.questions}
+    for targets in targets_in_groups(campaign):
+        places = {case: place for place, case in enumerate(targets)}
+        rated = counted(campaign, Rate.name, case__in=targets)
+        for one in sorted(rated, key=lambda one: places[one.case]):
+            whose = *targets[one.case], codes[one.peer], labels.get(one.assessor or 0, "")
+            for key, metric in keys.items():
+                if (value := one.entries.get(key)) is not None:
                     yield *whose, metric, int(value) if value % 1 == 0 else value
 
 

@@ -45,6 +45,7 @@ class Plan(CampaignEndpoint):
             "unassigned": (unassigned := needs.unassigned(campaign)),
             "unfilled": planner.unfilled(campaign, unassigned),
             "planning": planner.is_planning(campaign),
+            "moving": moving.is_moving(campaign),
         }
         return Response(self.get_serializer(campaign.protocol.data | state).data)
 
@@ -104,14 +105,17 @@ class Assignments(Listing):
 
 
 class Move(CampaignEndpoint):
-    @extend_schema(request=shapes.MoveSerializer, responses=MovedSerializer)
+    @extend_schema(request=shapes.MoveSerializer, responses={200: MovedSerializer, 202: None})
     def post(self, request: Request, slug: str) -> Response:
-        """Move the assignments that meet all filters. Finished ones keep their author."""
+        """Move the assignments that meet all filters. Finished ones keep their author.
+
+        Work on many topics gets 202: ask `plan/` until `moving` is false.
+        """
         campaign, wish = self.access.campaign, received(request, shapes.MoveSerializer)
         to = wish.pop("to")
         person = _judges(campaign, to)[0] if to else None
-        moved = moving.move(campaign, selection.select(campaign, **wish), person)
-        return Response(MovedSerializer(moved).data)
+        moved = moving.move_soon(campaign, person, **wish)
+        return Response(MovedSerializer(moved).data) if moved else Response(status=202)
 
 
 class Withdraw(CampaignEndpoint):

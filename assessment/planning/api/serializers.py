@@ -42,6 +42,7 @@ class PlanStateSerializer(PlanOptionsSerializer):
         child=serializers.IntegerField(), help_text="What nobody was free for, by task."
     )
     planning = serializers.BooleanField(help_text="Whether a job is making the plan.")
+    moving = serializers.BooleanField(help_text="Whether a job is moving work.")
 
 
 class LinkWishSerializer(serializers.Serializer[Any]):

@@ -12,12 +12,16 @@ from assessment.campaigns.access import Access
 from assessment.campaigns.models import Campaign
 from assessment.campaigns.views import common
 from assessment.config.confirmation import ask_first, is_confirmed
-from assessment.judging.models import STARTED, Assignments
+from assessment.judging.models import STARTED
 from assessment.judging.task import task_choices
 from assessment.planning import moving, selection, staff
 from assessment.planning.phrases import counted
 
 QUEUE = "queue"
+STAYING = (
+    "Finished work stays, and so does whatever the receiver may not do, such as an item that they "
+    "have already."
+)
 WITHDRAWING = (
     "Only assignments that nobody has started are withdrawn, so no judgment goes. If someone has "
     "worked on one offline, you can still take their changes. Planning again assigns what the "
@@ -64,7 +68,7 @@ def assignments(request: HttpRequest, access: Access) -> HttpResponse:
     chosen = common.cleaned(filters)
     work = selection.select(campaign, **chosen)
     if request.method == "POST":
-        return _act(request, access, work)
+        return _act(request, access, chosen)
     page = common.page_of(request, work.values_list("pk", flat=True))
     return common.show(
         request,
@@ -73,6 +77,7 @@ def assignments(request: HttpRequest, access: Access) -> HttpResponse:
         "progress",
         filters=filters,
         page=page,
+        moving=moving.is_moving(campaign),
         rows=selection.with_names(list(page)),
         bulk=BulkForm(None, campaign) if chosen["only"] != "archived" else None,
         topic=campaign.topics.filter(pk=chosen["topic"]).first(),
@@ -80,13 +85,14 @@ def assignments(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-def _act(request: HttpRequest, access: Access, work: Assignments) -> HttpResponse:
+def _act(request: HttpRequest, access: Access, filters: dict[str, Any]) -> HttpResponse:
     form = BulkForm(request.POST, access.campaign)
     if not form.is_valid():
         messages.error(request, "The list has changed meanwhile. Choose again.")
         return redirect(request.get_full_path())
     ticked, to = form.cleaned_data["ticked"], form.cleaned_data["to"]
-    work = work.filter(pk__in=ticked, archived=False) if ticked else work.filter(archived=False)
+    filters |= {"ids": [one.token for one in ticked]} if ticked else {}
+    work = selection.select(access.campaign, **filters).filter(archived=False)
     withdrawing, receiver = "withdraw" in request.POST, form.people.get(to)
     if not (withdrawing or to):
         messages.error(request, "Choose who should get the work.")
@@ -97,24 +103,33 @@ def _act(request: HttpRequest, access: Access, work: Assignments) -> HttpRespons
             request, question, [WITHDRAWING], "Withdraw" * bool(count), section="progress"
         )
     elif not (withdrawing or ticked or is_confirmed(request)):
-        return _ask_to_move(request, moving.foresee_move(access.campaign, work, receiver), receiver)
+        if moving.needs_a_job(access.campaign, **filters):
+            return _ask_to_move(request, work.filter(selection.UNFINISHED).count(), None, receiver)
+        foreseen = moving.foresee_move(access.campaign, work, receiver)
+        return _ask_to_move(request, foreseen.moved, foreseen.kept, receiver)
     elif withdrawing:
         count = moving.withdraw(access.campaign, work)
         messages.success(request, f"Withdrew {counted(count, 'assignment')}.")
     else:
         with common.refusals_as_messages(request):
-            report_move(request, moving.move(access.campaign, work, receiver))
+            if moved := moving.move_soon(access.campaign, receiver, **filters):
+                report_move(request, moved)
     return redirect(request.get_full_path())
 
 
-def _ask_to_move(request: HttpRequest, moved: moving.Moved, to: Person | None) -> HttpResponse:
-    question = f"Move {counted(moved.moved, 'assignment')} to {to or 'the common queue'}?"
+def _ask_to_move(
+    request: HttpRequest, count: int, kept: dict[str, int] | None, to: Person | None
+) -> HttpResponse:
+    """Without `kept`, only the job will find out which of them stay."""
+    amount = "up to " * (kept is None) + counted(count, "assignment")
     effects = [
         "No row was ticked, so this is about all the work that meets the filters.",
-        "What has been entered so far moves with it." * bool(moved.moved),
-        *(f"{count:,} would stay: {reason}." for reason, count in moved.kept.items()),
+        "What has been entered so far moves with it." * bool(count),
+        *(f"{staying:,} would stay: {reason}." for reason, staying in (kept or {}).items()),
+        STAYING * (kept is None),
     ]
-    return ask_first(request, question, effects, "Move" * bool(moved.moved), section="progress")
+    question = f"Move {amount} to {to or 'the common queue'}?"
+    return ask_first(request, question, effects, "Move" * bool(count), section="progress")
 
 
 def report_move(request: HttpRequest, moved: moving.Moved) -> None:

@@ -1,6 +1,7 @@
 """The checklist, and the live dashboard."""
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
@@ -11,6 +12,8 @@ from assessment.campaigns.views.common import organizers_page, page_of, show
 from assessment.planning import overview as checklist
 from assessment.planning import tracking
 from assessment.planning.phrases import counted, tasks
+
+ASSESSORS_ON_A_PAGE = 25
 
 
 @organizers_page
@@ -42,6 +45,10 @@ def progress(request: HttpRequest, access: Access) -> HttpResponse:
     board = tracking.dashboard(access.campaign)
     page = page_of(request, live_topics(access.campaign))
     grid = tracking.by_topic(access.campaign, list(page), [task.kind for task in board.tasks])
+    # Where they take several pages, those who need a look come first.
+    paces = board.assessors
+    if len(paces) > ASSESSORS_ON_A_PAGE:
+        paces = sorted(paces, key=lambda pace: not pace.needs_a_look)
     template = "oversight/progress.html"
     return show(
         request,
@@ -49,6 +56,7 @@ def progress(request: HttpRequest, access: Access) -> HttpResponse:
         template,
         "progress",
         board=board,
+        assessors=Paginator(paces, ASSESSORS_ON_A_PAGE).get_page(request.GET.get("people")),
         page=page,
         grid=grid,
         unassigned=tasks(board.unassigned),

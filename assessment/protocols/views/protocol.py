@@ -14,7 +14,7 @@ from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Role
 from assessment.campaigns.protocol import SETTINGS, Protocol
 from assessment.config.edit_forms import EditForm
-from assessment.protocols.changes import change_protocol
+from assessment.protocols.changes import change_protocol, limit_changes
 
 SHARES = ("overlap", "repeats")
 
@@ -115,4 +115,5 @@ def protocol(request: HttpRequest, access: Access) -> HttpResponse:
         with refusals_shown(form):
             saved(request, change_protocol(access.campaign, form.new_protocol()))
             return redirect(request.path)
-    return render(request, "campaigns/protocol.html", {"section": "settings", "form": form})
+    shown = {"section": "settings", "form": form, "cutting": limit_changes(access.campaign).last()}
+    return render(request, "campaigns/protocol.html", shown)

@@ -36,10 +36,10 @@ def missing(campaign: Campaign) -> list[str]:
     """What an organizer must confirm. Asking refreshes stale scores."""
     sentences, progress = Unjudged(campaign).sentences, refresh.refresh(campaign)
     if progress.running:
-        left = counted(progress.total - progress.done - len(progress.failed), "scoring step")
+        left = counted(progress.total - progress.done - progress.stuck, "scoring step")
         sentences.append(f"Scores are not up to date: the release will wait for {left}.")
     if progress.failed:
-        failed = counted(len(progress.failed), "scoring step")
+        failed = counted(progress.stuck, "scoring step")
         sentences.append(f"{failed} failed, so some scores are missing or out of date.")
     return sentences
 

@@ -1,11 +1,11 @@
-"""Reading one case for a release, with nothing in it that teams may not see."""
+"""Reading cases for a release, with nothing in them that teams may not see."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from assessment.campaigns.contents import live_summaries, model_summaries
-from assessment.campaigns.models import Case
+from assessment.campaigns.models import Campaign, Case
 from assessment.results.releases import snapshot
 from assessment.results.releases.feedback import FEEDBACK, Readings, UnitLists
 from assessment.results.table import Sheet
@@ -39,44 +39,55 @@ class FrozenCase:
             )
 
 
-def freeze_case(
-    case: Case,
-    sheets: list[Sheet],
+@dataclass
+class _Read:
+    """What a case holds besides its scores, by the peers' ids in the release."""
+
+    texts: dict[str | None, str | None] = field(default_factory=dict)
+    models: list[tuple[str, str]] = field(default_factory=list)
+    readings: Readings = field(default_factory=dict)
+    units: UnitLists = field(default_factory=dict)
+
+
+def freeze_cases(
+    campaign: Campaign,
+    sheets: Mapping[Case, list[Sheet]],
     aliases: Mapping[str, str],
     owned: Collection[str],
     reveal_models: bool,
-) -> FrozenCase:
+) -> dict[Case, FrozenCase]:
     """`sheets` are anonymous already, and `owned` has the ids of the teams' runs."""
-    scores = defaultdict(list)
-    for row in averaged(row for _, rows in sheets for row in rows if row.peer in owned):
-        scores[row.peer].append(snapshot.SummaryScore(row.metric, row.value, row.model))
-    written = live_summaries().filter(case=case, peer__team__isnull=False)
-    texts = {aliases.get(code): text for code, text in written.values_list("peer__code", "text")}
-    readings: Readings = defaultdict(list)
-    units: UnitLists = {}
+    read, fields = {case.pk: _Read() for case in sheets}, ("case", "peer__code", "text")
+    written = live_summaries().filter(case__in=read, peer__team__isnull=False)
+    for case, code, text in written.values_list(*fields):
+        read[case].texts[aliases.get(code)] = text
+    shown = model_summaries().filter(case__in=read if reveal_models else ())
+    for case, code, text in shown.values_list(*fields):
+        read[case].models.append((aliases.get(code, ""), text or ""))
     for feedback in FEEDBACK.values():
-        of_peers, lists = feedback.freeze(case, aliases, reveal_models)
-        units |= lists
-        for peer, each in of_peers.items():
-            readings[peer] += each
+        for case, readings, units in feedback.freeze(campaign, read, aliases, reveal_models):
+            read[case].units |= units
+            for peer, each in readings.items():
+                read[case].readings.setdefault(peer, []).extend(each)
+    return {case: _frozen(case, own, read[case.pk], owned) for case, own in sheets.items()}
+
+
+def _frozen(case: Case, sheets: list[Sheet], read: _Read, owned: Collection[str]) -> FrozenCase:
+    scores, texts, readings = defaultdict(list), read.texts, read.readings
+    for _, rows in sheets:
+        for row in averaged(rows):
+            scores[row.peer].append(snapshot.SummaryScore(row.metric, row.value, row.model))
     summaries = {
         peer: snapshot.SummaryContent(texts.get(peer), scores[peer], readings.get(peer, []))
         for peer in owned
         if peer in texts or scores[peer]
     }
     versions = {one.pyramid for summary in summaries.values() for one in summary.readings}
-    models = model_summaries().filter(case=case).values_list("peer__code", "text")
-    shown = sorted((aliases.get(code, ""), text or "") for code, text in models if reveal_models)
     topic = case.document_set.topic
     content = snapshot.CaseContent(
-        *(
-            topic.code,
-            case.document_set.label,
-            case.words or None,
-            topic.title,
-            {key: units[key] for key in sorted(versions)},
-        ),
-        [snapshot.ModelText(*model) for model in shown],
+        *(topic.code, case.document_set.label, case.words or None, topic.title),
+        {key: read.units[key] for key in sorted(versions)},
+        [snapshot.ModelText(*model) for model in sorted(read.models)],
     )
     found = {peer: {hit.uid for one in of for hit in one.hits} for peer, of in readings.items()}
     return FrozenCase(content, summaries, found)

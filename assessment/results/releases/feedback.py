@@ -1,10 +1,10 @@
 """What a kind of task tells teams about their summaries: which units they hit and missed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
-from assessment.campaigns.models import Case
+from assessment.campaigns.models import Campaign
 from assessment.campaigns.zips import Member
 from assessment.config.registry import Provided
 from assessment.results.releases import snapshot
@@ -22,9 +22,9 @@ class Feedback(ABC):
 
     @abstractmethod
     def freeze(
-        self, case: Case, aliases: Mapping[str, str], reveal: bool
-    ) -> tuple[Readings, UnitLists]:
-        """The readings of runs and baselines, and the lists of units that they name."""
+        self, campaign: Campaign, cases: Collection[int], aliases: Mapping[str, str], reveal: bool
+    ) -> Iterator[tuple[int, Readings, UnitLists]]:
+        """By case: the readings of runs and baselines, and the lists of units that they name."""
 
     @abstractmethod
     def files(self, summary: "Opened") -> Iterator[Member]:

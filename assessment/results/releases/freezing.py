@@ -1,4 +1,4 @@
-"""Making a release's snapshot. It is written a case at a time, and shown only when it is whole."""
+"""Making a release's snapshot. It is written some cases at a time, and shown only once whole."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -9,27 +9,29 @@ import msgspec
 from django.db import transaction
 
 from assessment.campaigns import jobs
-from assessment.campaigns.contents import live_cases
+from assessment.campaigns.contents import cases_in_groups
 from assessment.campaigns.models import Case, Job
+from assessment.config.rows import insert
 from assessment.results import refresh, table
 from assessment.results.completeness import Unjudged
 from assessment.results.glossary import meanings
 from assessment.results.models import (
     Release,
+    ReleasedCase,
     ReleasedSummary,
     ReleasedTables,
     ReleasedTeam,
     ScoreSheet,
 )
 from assessment.results.releases import anonymity, snapshot
-from assessment.results.releases.cases import FrozenCase, freeze_case
+from assessment.results.releases.cases import FrozenCase, freeze_cases
 from assessment.results.scorers import SCORERS
 from assessment.results.stored_tables import StoredTable
 from scoring.reports import Dataset, Table, run
 from scoring.reports.analyses.ranking import placings
 from scoring.reports.dataset import natural
 from scoring.reports.table import Column
-from scoring.scores import PeerKind, Score
+from scoring.scores import PeerKind
 
 MOST_MISSED = 25
 
@@ -52,9 +54,14 @@ class Freezer:
         self.counts: Counter[int] = Counter()
         self.assessors = table.assessor_names(self.campaign)
         self.numbers: dict[str, str] = {}
+        self.anonymous = {
+            peer.pk: (release.aliases[peer.code], peer.kind)
+            for peer in self.peers
+            if not peer.archived
+        }
 
         failed = self.campaign.jobs.filter(status=Job.Status.FAILED)
-        self.failed = set(failed.values_list("action", "subject"))
+        self.failed = list(failed)
         begun = ScoreSheet.objects.filter(case__campaign=self.campaign).values_list("scorer")
         begun_names = {name for (name,) in begun.distinct()}
         # A slow scorer that has never run is left out, so that nothing waits for it here.
@@ -84,74 +91,76 @@ class Freezer:
             ReleasedTeam.objects.bulk_update(self.rows.values(), ["content"], 20)
 
     def _cases(self) -> Iterator[table.Sheet]:
-        for case in live_cases(self.campaign):
-            case.campaign = self.campaign
-            sheets, frozen = self._read(case)
-            if frozen.summaries:
-                self._store(frozen)
-            yield from sheets
+        for cases in cases_in_groups(self.campaign):
+            sheets, frozen = self._read(cases)
+            self._store([frozen[case] for case in cases if frozen[case].summaries])
+            yield from (sheet for case in cases for sheet in sheets[case])
 
-    def _read(self, case: Case) -> tuple[list[table.Sheet], FrozenCase]:
-        """Again if a judgment lands meanwhile, so that the scores are those of the matches."""
-        aliases, revision = self.release.aliases, None
-        while case.revision != revision:
-            revision = case.revision
-            self._rescore(case)
-            sheets = [
-                (
-                    scorer,
-                    [self._anonymous(row) for row in rows if row.peer in aliases],
-                )
-                for scorer, rows in table.read_sheets(
-                    self.campaign, None, self.assessors, case=case
-                )
-            ]
-            frozen = freeze_case(case, sheets, aliases, self.owned, self.release.reveal_models)
-            case.refresh_from_db(fields=["revision"])
+    def _read(
+        self, cases: list[Case]
+    ) -> tuple[dict[Case, list[table.Sheet]], dict[Case, FrozenCase]]:
+        """Again where a judgment lands meanwhile, so that the scores are those of the matches."""
+        sheets: dict[Case, list[table.Sheet]] = {}
+        frozen: dict[Case, FrozenCase] = {}
+        shown = self.release.aliases, self.owned, self.release.reveal_models
+        revisions, due = {case.pk: case.revision for case in cases}, {c.pk: c for c in cases}
+        while due:
+            self._rescore(revisions)
+            read: dict[Case, list[table.Sheet]] = {case: [] for case in due.values()}
+            stored = table.sheets_of(self.campaign, case__in=due)
+            for pk, sheet in table.read_as(self.anonymous, self._whose, stored):
+                read[due[pk]].append(sheet)
+            sheets |= read
+            frozen |= freeze_cases(self.campaign, read, *shown)
+            now = Case.objects.filter(pk__in=due).values_list("pk", "revision")
+            revisions = {pk: revision for pk, revision in now if revision != revisions[pk]}
+            due = {pk: due[pk] for pk in revisions}
         return sheets, frozen
 
-    def _anonymous(self, row: Score) -> Score:
+    def _whose(self, model: str = "", assessor: int | str = "") -> tuple[str, str]:
         """Teams never learn an assessor's name."""
-        aliases, number = self.release.aliases, f"assessor {len(self.numbers) + 1}"
-        return row._replace(
-            peer=aliases[row.peer],
-            model=aliases.get(row.model, ""),
-            assessor=row.assessor and self.numbers.setdefault(row.assessor, number),
-        )
+        name = assessor if isinstance(assessor, str) else self.assessors.get(assessor, "")
+        if name and name not in self.numbers:
+            self.numbers[name] = f"assessor {len(self.numbers) + 1}"
+        return self.release.aliases.get(model, ""), self.numbers.get(name, "")
 
-    def _rescore(self, case: Case) -> None:
-        fresh = set(case.sheets.filter(revision=case.revision).values_list("scorer", "signature"))
-        stale = [
-            scorer
-            for scorer in self.scorers
-            if (signature := scorer.signature(self.campaign))
-            and (scorer.name, signature) not in fresh
-            and (jobs.action_name(refresh.action_of(scorer)), str(case.pk)) not in self.failed
+    def _rescore(self, revisions: refresh.Revisions) -> None:
+        """But not where the scorer's own job has failed."""
+        due = {}
+        for scorer in self.scorers:
+            action = jobs.action_name(refresh.action_of(scorer))
+            failed = [refresh.ends_of(job) for job in self.failed if job.action == action]
+            due[scorer] = {
+                case: revision
+                for case, revision in revisions.items()
+                if not any(first <= case <= last for first, last in failed)
+            }
+        refresh.update_sheets(self.job, due)
+
+    def _store(self, frozen: list[FrozenCase]) -> None:
+        cases = [
+            ReleasedCase(release_id=self.release.pk, content=msgspec.to_builtins(one.content))
+            for one in frozen
         ]
-        if stale:
-            refresh.update_sheets(self.job, case, stale)
+        summaries = [list(self._summaries(one)) for one in frozen]
+        with transaction.atomic():
+            jobs.hold(self.job)
+            ReleasedCase.objects.bulk_create(cases)
+            held = zip(cases, summaries, strict=True)
+            columns = ("case_id", "team_id", "number", "peer", "content")
+            insert(ReleasedSummary, columns, ((it.pk, *row) for it, own in held for row in own))
 
-    def _store(self, frozen: FrozenCase) -> None:
-        summaries = []
+    def _summaries(self, frozen: FrozenCase) -> Iterator[tuple[int, int, str, str]]:
         for pk, team in self.teams.items():
             numbers = {}
             for peer in (own.peer for own in team.runs if own.peer in frozen.summaries):
                 self.counts[pk] += 1
                 numbers[peer] = self.counts[pk]
-                content = msgspec.to_builtins(frozen.summaries[peer])
-                summaries.append(
-                    ReleasedSummary(
-                        team=self.rows[pk], number=numbers[peer], peer=peer, content=content
-                    )
-                )
-            candidates = [*team.missed, *frozen.missed(numbers)]
-            team.missed = heapq.nlargest(MOST_MISSED, candidates, key=_loss)
-        with transaction.atomic():
-            jobs.hold(self.job)
-            case = self.release.cases.create(content=msgspec.to_builtins(frozen.content))
-            for summary in summaries:
-                summary.case = case
-            ReleasedSummary.objects.bulk_create(summaries)
+                content = msgspec.json.encode(frozen.summaries[peer]).decode()
+                yield self.rows[pk].pk, numbers[peer], peer, content
+            if frozen.found:
+                candidates = [*team.missed, *frozen.missed(numbers)]
+                team.missed = heapq.nlargest(MOST_MISSED, candidates, key=_loss)
 
     def _tables(self, data: Dataset, metric: str) -> None:
         tables = run("means", data, {"metric": metric})

@@ -1,10 +1,10 @@
 """What every scorer provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from assessment.campaigns.models import Campaign, Case
+from assessment.campaigns.models import Campaign
 from assessment.judging.task import Task
 from scoring.scores import Score
 
@@ -43,9 +43,12 @@ class Scorer(ABC):
         """The method and every option that bears on a value; empty if it does not apply."""
 
     @abstractmethod
-    def read(self, case: Case) -> Any:
-        """All that the scores depend on, as plain data. Unchanged input is not scored again."""
+    def read(self, campaign: Campaign, cases: Sequence[int]) -> Mapping[int, Any]:
+        """For each of these cases, all that its scores depend on, as plain data.
+
+        One that has nothing to score may be left out. Unchanged input is not scored again.
+        """
 
     @abstractmethod
-    def score(self, case: Case, given: Any) -> Iterator[Scored]:
-        """The scores of what `read` gave."""
+    def score(self, campaign: Campaign, given: Sequence[Any]) -> Iterator[list[Scored]]:
+        """The scores of each case, from what `read` gave for it."""

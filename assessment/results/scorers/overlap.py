@@ -1,11 +1,12 @@
 """Scores from the overlap of a summary's text with the models: ROUGE and BE."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from assessment.campaigns.contents import live_summaries
-from assessment.campaigns.models import Campaign, Case
+from assessment.campaigns.models import Campaign
 from assessment.results.models import Parse
 from assessment.results.scorers.base import Scored, Scorer
 from scoring import basic_elements, parser, rouge
@@ -22,18 +23,24 @@ class Texts(NamedTuple):
 
 
 class OverlapScorer(Scorer):
-    def read(self, case: Case) -> Texts:
-        texts = Texts({}, {})
-        summaries = live_summaries().filter(case=case, text__isnull=False).order_by("peer__code")
-        for peer, is_model, text in summaries.values_list("peer", "is_model", "text"):
-            (texts.models if is_model else texts.peers)[str(peer)] = text or ""
-        return texts
+    def read(self, campaign: Campaign, cases: Sequence[int]) -> dict[int, Texts]:
+        found: dict[int, Texts] = defaultdict(lambda: Texts({}, {}))
+        summaries = live_summaries().filter(case__in=cases, text__isnull=False)
+        rows = summaries.order_by("peer__code").values_list("case", "peer", "is_model", "text")
+        for case, peer, is_model, text in rows:
+            (found[case].models if is_model else found[case].peers)[str(peer)] = text or ""
+        return {case: texts for case, texts in found.items() if texts.models}
 
 
-def _scored(overlaps: Overlaps) -> Iterator[Scored]:
-    for peer, metrics in overlaps.items():
-        for metric, (recall, precision, f) in metrics.items():
-            yield Scored(int(peer), {metric: recall, f"{metric}-p": precision, f"{metric}-f": f})
+def _scored(overlaps: Overlaps) -> list[Scored]:
+    return [Scored(int(peer), _by_name(metrics)) for peer, metrics in overlaps.items()]
+
+
+def _by_name(metrics: Mapping[str, rouge.Overlap]) -> dict[str, float]:
+    named = {}
+    for metric, overlap in metrics.items():
+        named[metric], named[f"{metric}-p"], named[f"{metric}-f"] = overlap
+    return named
 
 
 class Rouge(OverlapScorer):
@@ -43,10 +50,9 @@ class Rouge(OverlapScorer):
         method = rouge.signature(rouge.Options.for_language(campaign.language))
         return f"{method}|sentences:lines"
 
-    def score(self, case: Case, given: Texts) -> Iterator[Scored]:
-        if given.models:
-            options = rouge.Options.for_language(case.campaign.language)
-            yield from _scored(rouge.score_set(given.models, given.peers, ROUGES, options))
+    def score(self, campaign: Campaign, given: Sequence[Texts]) -> Iterator[list[Scored]]:
+        options = rouge.Options.for_language(campaign.language)
+        return map(_scored, rouge.score_sets(given, ROUGES, options))
 
 
 def why_no_basic_elements(campaign: Campaign) -> str:
@@ -64,11 +70,11 @@ class BasicElements(OverlapScorer):
     def signature(self, campaign: Campaign) -> str:
         return "" if why_no_basic_elements(campaign) else basic_elements.signature()
 
-    def score(self, case: Case, given: Texts) -> Iterator[Scored]:
-        if given.models:
-            elements = _parsed([*given.models.values(), *given.peers.values()])
-            models, peers = ({peer: elements[text] for peer, text in of.items()} for of in given)
-            yield from _scored(basic_elements.score_set(models, peers))
+    def score(self, campaign: Campaign, given: Sequence[Texts]) -> Iterator[list[Scored]]:
+        elements = _parsed(text for texts in given for of in texts for text in of.values())
+        for texts in given:
+            models, peers = ({peer: elements[text] for peer, text in of.items()} for of in texts)
+            yield _scored(basic_elements.score_set(models, peers))
 
 
 def _parsed(texts: Iterable[str]) -> dict[str, Any]:

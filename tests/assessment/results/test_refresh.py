@@ -78,8 +78,8 @@ def test_only_what_changed_is_scored_again(campaign, case, assessor, monkeypatch
     version = table.version(campaign)
     monkeypatch.setattr(Rouge, "score", None)
     rate(case, assessor, 2)
-    refresh(campaign)
-    assert {job.subject for job in Job.objects.filter(status="pending")} == {str(case.pk)}
+    progress = refresh(campaign)
+    assert (progress.done, progress.total) == (1, 2)
     assert scores(campaign, "rouge-2") == before
     assert table.version(campaign) != version
 
@@ -88,13 +88,13 @@ def test_an_older_job_never_overwrites_a_newer_one(campaign, case, assessor, mon
     rating = rate(case, assessor, 2)
     read = Rouge.read
 
-    def overtaken(self, of_case):
+    def overtaken(self, *asked):
         monkeypatch.setattr(Rouge, "read", read)
         edit(rating, {"answer:readability": 5})
         newer = Job.objects.filter(status="running").get()
         jobs.enqueue(campaign, jobs.import_string(newer.action), {newer.subject: 0}, priority=0)
         jobs.run_next()
-        return read(self, of_case)
+        return read(self, *asked)
 
     refresh(campaign)
     monkeypatch.setattr(Rouge, "read", overtaken)
@@ -110,7 +110,7 @@ def test_a_failure_shows_until_it_is_retried(campaign, monkeypatch):
         with pytest.raises(InputError, match="ZeroDivisionError"):
             call_command("score", campaign.slug)
         progress = refresh(campaign)
-        assert (len(progress.failed), progress.running, progress.stale) == (2, False, True)
+        assert (progress.stuck, progress.running, progress.stale) == (2, False, True)
     assert scores(campaign, "rouge-1")
 
 

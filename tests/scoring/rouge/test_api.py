@@ -18,6 +18,7 @@ from scoring.rouge import (
     score,
     score_batch,
     score_set,
+    score_sets,
     signature,
 )
 from scoring.rouge.options import metric_named
@@ -204,3 +205,13 @@ def test_only_english_is_stemmed_and_the_signature_says_so():
 def test_a_wrong_call_names_its_cause(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+def test_sets_score_the_same_together_as_alone():
+    texts = ["prices rose fast", "prices fell", "wages rose", "wages and prices rose", ""]
+    sets = [
+        ({f"M{n}": texts[n] for n in range(models)}, {f"P{n}": texts[-n] for n in range(peers)})
+        for models, peers in [(3, 2), (1, 0), (1, 3), (2, 0), (4, 1)]
+    ]
+    assert score_sets(sets) == [score_set(*one) for one in sets]
+    assert score_sets([]) == []

@@ -2,16 +2,14 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
 from assessment.campaigns.contents import live_summaries
-from assessment.campaigns.models import Campaign, Case
-from assessment.judging.counted import counted
+from assessment.campaigns.models import Campaign
 from assessment.kinds.pyramid import versions
-from assessment.kinds.pyramid.models import Pyramid
 from assessment.results.scorers.base import Scored, Scorer
 from scoring.pyramid import structure
 from scoring.scores import Score
@@ -40,39 +38,40 @@ class PredictedPyramids(Scorer):
         method = f"{self.name}|weights:{_weights()}|folds:{auto.FOLDS}|lang:{campaign.language}"
         return method if campaign.predicts and "pyramids" in campaign.protocol.settings else ""
 
-    def read(self, case: Case) -> Given | None:
-        current = case.pyramids.filter(state=Pyramid.State.CURRENT).first()
-        if current is None:
-            return None
-        # The pyramid is made of its authors' words, which the matcher would simply recognize.
-        authors = [model["author"] for model in current.model_texts]
-        summaries = live_summaries().filter(case=case, is_model=False, text__isnull=False)
-        summaries = summaries.exclude(peer__code__in=authors).order_by("pk")
-        texts = dict(summaries.values_list("peer", "text"))
-        matching = (one for one in counted(case.campaign, "match", case=case) if one.peer in texts)
-        judged = [
-            (it.judgment.peer, it.plain())
-            for it in versions.matched(matching)
-            if it.pyramid == current
-        ]
-        unjudged = texts.keys() - {peer for peer, _ in judged}
-        return Given(
-            current.plain(), judged, [(peer, texts[peer] or "") for peer in sorted(unjudged)]
-        )
+    def read(self, campaign: Campaign, cases: Sequence[int]) -> dict[int, Given]:
+        held = versions.of_cases(cases)
+        summaries = live_summaries().filter(case__in=held, is_model=False, text__isnull=False)
+        written = defaultdict(list)
+        for case, peer, code, text in summaries.values_list("case", "peer", "peer__code", "text"):
+            written[case].append((peer, code, text or ""))
+        found = {}
+        for case, matched in versions.matched_by_case(campaign, held).items():
+            if current := held[case].current:
+                # The pyramid is made of its authors' words, which the matcher would recognize.
+                authors = [model["author"] for model in current.model_texts]
+                texts = {peer: text for peer, code, text in written[case] if code not in authors}
+                judged = [
+                    (it.judgment.peer, it.plain())
+                    for it in matched
+                    if it.pyramid == current and it.judgment.peer in texts
+                ]
+                left = sorted(texts.keys() - {peer for peer, _ in judged})
+                found[case] = Given(
+                    held[case].plain(current), judged, [(p, texts[p]) for p in left]
+                )
+        return found
 
-    def score(self, case: Case, given: Given | None) -> Iterator[Scored]:
-        if given is None:
-            return
-        language = case.campaign.language
+    def score(self, campaign: Campaign, given: Sequence[Given]) -> Iterator[list[Scored]]:
         # Folds go by the peers' codes, which stay the same when a campaign moves to another server.
-        codes = dict(case.campaign.peers.values_list("pk", "code"))
+        codes = dict(campaign.peers.values_list("pk", "code"))
         ids = {code: pk for pk, code in codes.items()}
-        named = [(codes[peer], annotation) for peer, annotation in given.judged]
-        for held_out in auto.cross_validate(given.pyramid, named, language):
-            yield Scored(ids[held_out.peer], {auto.METRIC: held_out.auto})
-        matcher = Matcher(given.pyramid, [each for _, each in given.judged], language)
-        for peer, text in given.unjudged:
-            yield Scored(peer, {auto.METRIC: auto.auto_score(matcher, text)})
+        for pyramid, judged, unjudged in given:
+            named = [(codes[peer], annotation) for peer, annotation in judged]
+            held_out = auto.cross_validate(pyramid, named, campaign.language)
+            scores = [(ids[each.peer], each.auto) for each in held_out]
+            matcher = Matcher(pyramid, [each for _, each in judged], campaign.language)
+            scores += [(peer, auto.auto_score(matcher, text)) for peer, text in unjudged]
+            yield [Scored(peer, {auto.METRIC: value}) for peer, value in scores]
 
     def cautions(self, scores: list[Score]) -> list[str]:
         """It is held against the assessors' scores."""
