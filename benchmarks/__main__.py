@@ -15,7 +15,12 @@ BENCHMARKS = [
     "oversight --scale 10",
     "results",
     "results --scale 10",
+    "many_topics",
+    "many_topics --postgresql",
+    "many_topics --scale 10",
+    "many_topics --scale 10 --postgresql",
     "suggestions",
+    "long_summaries",
     "building_help",
     "baselines",
 ]

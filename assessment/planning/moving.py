@@ -66,7 +66,9 @@ def needs_a_job(campaign: Campaign, **filters: Any) -> bool:
     """Assignments that are named one by one never do."""
     topics = selection.select(campaign, **filters).order_by().values("topic")
     named = filters.get("ids") is not None
-    return not named and planner.is_large(Topic.objects.filter(pk__in=topics), SUMMARIES_WITHOUT_A_JOB)
+    return not named and planner.is_large(
+        Topic.objects.filter(pk__in=topics), SUMMARIES_WITHOUT_A_JOB
+    )
 
 
 def move_work(job: Job) -> None:

@@ -1,6 +1,7 @@
 """The evidence that a passage expresses an SCU: the inputs of the matcher's networks."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -47,42 +48,61 @@ def evidence(known: Knowledge, passages: Sequence[Passage]) -> Features:
         features[f"{name}, behind the best SCU"] = values.max(1, keepdims=True, initial=0) - values
 
     similarity = direction @ known.sentence_directions.table(columns).T
-    holders = known.sentences.table(columns)
-    each = [
-        _precedents(known, alike, holders[:, own] @ profiles[:, own].T, profiles[:, own].sum(1))
-        for own, alike in zip(present > 0, similarity, strict=True)
-    ]
     features["nearest sentence"] = similarity.max(1, keepdims=True, initial=0)
-    return features | {name: np.array([row[name] for row in each]) for name in each[0]}
+    terms = _Terms(present, known.sentences.table(columns), profiles)
+    return features | _alike(known, similarity) | _precedents(known, terms)
 
 
-def _precedents(
-    known: Knowledge, similarity: Floats, shared: Floats, covered: Floats
-) -> dict[str, Floats]:
-    """How the judged sentences that resemble one passage were decided, for each SCU.
+class _Terms(NamedTuple):
+    """The passages' terms, and their weights in the judged sentences and in the SCUs' profiles."""
 
-    `covered` is how much of each profile the passage has, and `shared` how much of that each
-    judged sentence has too.
-    """
-    judged, theirs = known.judged, known.profile_in_sentences
-    # A refused sentence that had all that this passage has speaks against the SCU. A credited
-    # one that had no more than this passage has speaks for it.
-    against = shared / (covered + 0.02) * judged.refused
-    in_favour = shared / (theirs + 0.02) * judged.credited
-    same_level = np.exp(-np.minimum(np.square((theirs - covered) / 0.12), 20))
-    alike = similarity[:, None]
+    passages: Floats
+    sentences: Floats
+    profiles: Floats
+
+
+def _alike(known: Knowledge, similarity: Floats) -> Features:
+    """How the judged sentences that resemble each passage were decided, for each SCU."""
+    judged = known.judged
+    in_peers = group_max(similarity, judged.peer_of, judged.peers)
+    credited = similarity[:, judged.span_sentences]
     return {
-        "nearest credited": (alike * judged.credited).max(0, initial=0),
-        "nearest refused": (alike * judged.refused).max(0, initial=0),
-        "nearest passed over": (alike * judged.passed_over).max(0, initial=0),
+        "nearest credited": group_max(credited, judged.span_scus, known.scus),
+        "nearest refused": (in_peers[..., None] * (1 - judged.in_peer)).max(1, initial=0),
+        "nearest passed over": np.array(
+            [(alike[:, None] * judged.passed_over).max(0, initial=0) for alike in similarity]
+        ),
         "votes for": np.log(_sharpen(similarity) @ judged.credited + 0.05),
         "votes against": np.log(_sharpen(similarity) @ judged.refused + 0.05),
-        "best precedent for": in_favour.max(0, initial=0),
-        "best precedent against": against.max(0, initial=0),
-        "precedents for": np.log1p(_sharpen(in_favour).sum(0)),
-        "precedents against": np.log1p(_sharpen(against).sum(0)),
-        "credited at this coverage": np.log((same_level * judged.credited).sum(0) + 0.2),
-        "refused at this coverage": np.log((same_level * judged.refused).sum(0) + 0.2),
+    }
+
+
+def _precedents(known: Knowledge, terms: _Terms) -> Features:
+    """The same for the sentences that have the same words of an SCU's profile.
+
+    A refused sentence that had all that this passage has speaks against the SCU. A credited one
+    that had no more than this passage has speaks for it.
+    """
+    covered = terms.passages @ terms.profiles.T
+    sentence, scu = known.judged.credits
+    shared = terms.passages @ (terms.sentences[sentence] * terms.profiles[scu]).T
+    in_favour = shared / (known.profile_in_sentences[sentence, scu] + 0.02)
+    best, total = np.empty((2, *covered.shape), np.float32)
+    holders, profiles = terms.sentences.T.copy(), terms.profiles.T.copy()
+    for row, own in enumerate(terms.passages > 0):
+        against = holders[own].T @ (profiles[own] / (covered[row] + 0.02))
+        against *= known.judged.refused
+        best[row] = against.max(0, initial=0)
+        against *= against
+        total[row] = np.einsum("su,su,su->u", against, against, against)
+    credited, refused = (levels.at(covered) for levels in known.levels)
+    return {
+        "best precedent for": group_max(in_favour, scu, known.scus),
+        "best precedent against": best,
+        "precedents for": np.log1p(_sharpen(in_favour) @ membership(scu, known.scus)),
+        "precedents against": np.log1p(total),
+        "credited at this coverage": np.log(credited + 0.2),
+        "refused at this coverage": np.log(refused + 0.2),
     }
 
 

@@ -7,11 +7,14 @@ import numpy as np
 from scoring.pyramid.structure import Annotation, Pyramid
 from scoring.suggestions.bags import Bags, Rarity
 from scoring.suggestions.decisions import credits_by_sentence
-from scoring.suggestions.words import Passage, read, substance
+from scoring.suggestions.words import Floats, Integers, Passage, read, substance
 
 MOST_JUDGED_WORDS = 20_000
 """Only the latest judged peers are learnt from, up to this many words, which bounds the time."""
 _LEAST_SENTENCE_WORDS = 15
+_STEPS = 256
+_GRID = np.linspace(0, 1, _STEPS + 1, dtype=np.float32)
+_BELL = np.exp(-np.minimum(np.square((_GRID[:, None] - _GRID) / 0.12), 20))
 
 
 class Judged:
@@ -41,14 +44,40 @@ class Judged:
         self.span_sentences, self.span_scus = np.array(places, int).reshape(-1, 2).T
         self.credited = np.zeros((len(peers), len(columns)), np.float32)
         self.credited[self.span_sentences, self.span_scus] = 1
-        peer_of = np.array(peers, int)
-        in_peer = np.zeros((self.peers, len(columns)), np.float32)
+        self.credits = self.credited.nonzero()
+        peer_of = self.peer_of = np.array(peers, int)
+        in_peer = self.in_peer = np.zeros((self.peers, len(columns)), np.float32)
         in_peer[peer_of[self.span_sentences], self.span_scus] = 1
         self.peers_with = in_peer.sum(0)
         # Assessors often mark an SCU only once in a peer, so a sentence without it is a firm
         # "no" only where the whole peer lacks it.
         self.refused = 1 - in_peer[peer_of]
         self.passed_over = in_peer[peer_of] - self.credited
+
+
+class Levels:
+    """For each SCU, about how many of some sentences cover as much of its profile as a passage.
+
+    Each sentence counts along a bell curve. The sums are kept on a grid, and read off between.
+    """
+
+    def __init__(self, covered: Floats, scus: Integers, count: int) -> None:
+        below, beyond = _on_grid(covered)
+        cells, size = below * count + scus, (_STEPS + 1) * count
+        sentences = np.bincount(cells, 1 - beyond, size) + np.bincount(cells + count, beyond, size)
+        self._sums = _BELL @ sentences.reshape(_STEPS + 1, count).astype(np.float32)
+
+    def at(self, covered: Floats) -> Floats:
+        """Passages by SCUs."""
+        below, beyond = _on_grid(covered)
+        low, high = (np.take_along_axis(self._sums, step, 0) for step in (below, below + 1))
+        return np.asarray(low + (high - low) * beyond)
+
+
+def _on_grid(shares: Floats) -> tuple[Integers, Floats]:
+    steps = shares * _STEPS
+    below = np.floor(steps).clip(0, _STEPS - 1)
+    return below.astype(np.int64), steps - below
 
 
 class Knowledge:
@@ -101,6 +130,11 @@ class Knowledge:
         self.sentences = Bags.of(judged.sentences)
         self.sentence_directions = self.rare(self.sentences).unit()
         self.profile_in_sentences = self.sentences.dot(self.profiles)
+        self.levels = [
+            Levels(self.profile_in_sentences[sentence, scu], scu, count)
+            for sentence, scu in (judged.credits, judged.refused.nonzero())
+        ]
+        """Of the credited sentences, and of the refused ones."""
 
         # Some assessors credit far more than others for the same overlap.
         covered = self.sentences.dot(self.content.shares())

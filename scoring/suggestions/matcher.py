@@ -27,7 +27,7 @@ class Guess(NamedTuple):
 class Matcher:
     """Learns from one set's pyramid and its judged peers, given oldest first.
 
-    It is cheap to build, so build a new one whenever a peer is finished or changed.
+    Build a new one whenever a peer is finished or changed.
     """
 
     def __init__(
@@ -41,6 +41,7 @@ class Matcher:
         self.uids = [scu.uid for scu in pyramid.scus]
         self.networks = networks or shipped()
         self.known = Knowledge(pyramid, judged, language)
+        self._last: Prediction | None = None
 
     @cached_property
     def span_evidence(self) -> SpanEvidence:
@@ -51,8 +52,10 @@ class Matcher:
         return EarlierDecisions(self.judged, set(self.uids), self.language)
 
     def predict(self, text: str) -> "Prediction":
-        words = read(text, self.language)
-        return Prediction(self, words, self.probabilities(words.sentence_terms))
+        """The last one is kept, as proposing and checking both ask for it."""
+        if (last := self._last) is None or last.words.text != text:
+            last = self._last = Prediction(self, read(text, self.language))
+        return last
 
     def probabilities(self, passages: Sequence[Passage]) -> Floats:
         """For each passage and SCU, the probability that the one expresses the other."""
@@ -67,12 +70,15 @@ class Matcher:
 
 @dataclass(frozen=True)
 class Prediction:
-    """What the matcher makes of one text. Spans are worked out only when asked for."""
+    """What the matcher makes of one text. Each part is worked out only when asked for."""
 
     matcher: Matcher
     words: Words
-    probabilities: Floats
-    """Sentences by SCUs, in the pyramid's order."""
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """Sentences by SCUs, in the pyramid's order."""
+        return self.matcher.probabilities(self.words.sentence_terms)
 
     @property
     def sentences(self) -> list[Part]:
@@ -118,11 +124,11 @@ class Prediction:
     def selection_evidence(self, selections: Sequence[Sequence[Part]]) -> Features:
         """The evidence of the selected words themselves, and that of the sentence around them."""
         passages = [self.words.passage(parts) for parts in selections]
+        places = [self.words.sentences_at(parts) for parts in selections]
+        needed = sorted({sentence for each in places for sentence in each})
+        known = self.matcher.probabilities([self.words.sentence_terms[each] for each in needed])
         around = np.array(
-            [
-                self.probabilities[self.words.sentences_at(parts)].max(0, initial=0)
-                for parts in selections
-            ]
+            [known[np.searchsorted(needed, each)].max(0, initial=0) for each in places]
         )
         return evidence(self.matcher.known, passages) | {
             "sentence": log_odds(around),

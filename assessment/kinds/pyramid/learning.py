@@ -1,6 +1,7 @@
 """Whose decisions the matcher may learn from."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Count
@@ -9,6 +10,7 @@ from assessment.judging import counted
 from assessment.judging.models import Assignment, Assignments, Purpose, live_assignments
 from assessment.kinds.pyramid.models import Pyramid
 from assessment.kinds.pyramid.versions import Versions, matched
+from scoring import suggestions
 from scoring.pyramid.structure import Annotation
 
 
@@ -18,8 +20,10 @@ class Lesson(NamedTuple):
     annotation: Annotation
 
 
-def lessons_for(assignment: Assignment, held: Versions, pyramid: Pyramid) -> list[Lesson]:
-    """The assessor's own come last, so that theirs is the latest decision on a sentence.
+def taught(
+    assignment: Assignment, held: Versions, pyramid: Pyramid
+) -> tuple[list[Lesson], suggestions.Matcher]:
+    """The assessor's own lessons come last, so that theirs is the latest decision on a sentence.
 
     No judgment of the same summary is among them: a hidden repeat learns nothing from its original.
     """
@@ -27,15 +31,35 @@ def lessons_for(assignment: Assignment, held: Versions, pyramid: Pyramid) -> lis
     usable = matching.filter(finished_at__isnull=False).exclude(summary=assignment.summary_id)
     if _judged_independently(assignment, matching):
         usable = usable.filter(assessor=assignment.assessor_id)
-    tokens = dict(usable.order_by("finished_at", "pk").values_list("pk", "token"))
-    found = matched(counted.read(usable), {pyramid.case_id: held})
+    sources = usable.order_by("finished_at", "pk").values_list(
+        "pk", "token", "assessor", "revision", "finished_at"
+    )
+    whose = assignment.assessor_id, assignment.campaign.language
+    return _taught(pyramid, pyramid.key, frozenset(held.by_key), tuple(sources), *whose)
+
+
+@lru_cache(maxsize=8)
+def _taught(
+    pyramid: Pyramid,
+    key: str,
+    versions: frozenset[str],
+    sources: tuple[tuple[Any, ...], ...],
+    assessor: int | None,
+    language: str,
+) -> tuple[list[Lesson], suggestions.Matcher]:
+    """Kept for each selection in the same item. The arguments name all that it is made of."""
+    held, tokens = Versions(pyramid.case_id), {pk: token for pk, token, *_ in sources}
+    work = live_assignments().filter(pk__in=tokens, finished_at__isnull=False)
+    found = matched(counted.read(work), {pyramid.case_id: held})
     read = {it.judgment.pk: it for it in found if it.pyramid == pyramid}
-    lessons = (
-        Lesson(token, read[pk].judgment.assessor == assignment.assessor_id, read[pk].plain())
+    lessons = [
+        Lesson(token, read[pk].judgment.assessor == assessor, read[pk].plain())
         for pk, token in tokens.items()
         if pk in read
-    )
-    return sorted(lessons, key=lambda lesson: lesson.own)
+    ]
+    lessons.sort(key=lambda lesson: lesson.own)
+    judged = [lesson.annotation for lesson in lessons]
+    return lessons, suggestions.Matcher(held.plain(pyramid), judged, language)
 
 
 def _judged_independently(assignment: Assignment, matching: Assignments) -> bool:

@@ -9,7 +9,7 @@ from assessment.judging.models import Assignment
 from assessment.judging.suggestions.helpers import Helper, Offer, Source, listed
 from assessment.judging.task import TASKS, numbered
 from assessment.kinds.pyramid import versions
-from assessment.kinds.pyramid.learning import Lesson, lessons_for
+from assessment.kinds.pyramid.learning import Lesson, taught
 from assessment.kinds.spans import check_contributors
 from scoring import suggestions
 from scoring.pyramid import structure
@@ -22,12 +22,7 @@ def _for_matching(assignment: Assignment, selection: tuple[Part, ...]) -> Offer:
     version = TASKS[assignment.kind].standing(assignment)
     held = versions.Versions(assignment.case_id)
     text, pyramid = version.basis["text"], held.shown(version)
-    lessons = lessons_for(assignment, held, pyramid)
-    matcher = suggestions.Matcher(
-        pyramid.plain(),
-        [each.annotation for each in lessons],
-        assignment.campaign.language,
-    )
+    lessons, matcher = taught(assignment, held, pyramid)
     if selection:
         check_contributors(msgspec.to_builtins([Contributor(selection)]), [text])
         ranked = matcher.predict(text).rank(selection)
