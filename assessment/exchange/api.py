@@ -21,10 +21,10 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 from assessment.accounts.api import received
 from assessment.campaigns.access import CampaignEndpoint
 from assessment.exchange import uploading, views
-from assessment.exchange.choosing import Understood
 from assessment.exchange.exporting.catalogue import EXPORTS
 from assessment.exchange.importing.changes import Options
 from assessment.exchange.models import Upload
+from assessment.exchange.understood import Understood
 from assessment.results.catching_up import wait_for_scores
 
 

@@ -1,67 +1,27 @@
 """The choices on an upload's page: how they are shown, and the options that they come to."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import astuple, dataclass, field, replace
-from typing import Any, Self
+from collections.abc import Iterator
+from dataclasses import astuple, replace
+from typing import Any
 
-import msgspec
 from django.http import QueryDict
 
 from assessment.exchange.importing.base import all_roles
 from assessment.exchange.importing.changes import Options
 from assessment.exchange.importing.questions import metric_of, stated_scales
+from assessment.exchange.models import Upload
+from assessment.exchange.understood import Understood
 from scoring.formats.campaign_tables import question_name
 from scoring.formats.mapping.choices import YES_AND_NO
 from scoring.formats.mapping.columns import ASKED
 from scoring.formats.mapping.roles import IGNORE, split
 from scoring.formats.mapping.seen import SeenColumn, SeenMeasure, SeenTable
-from scoring.formats.report import Report
-
-MOST_TABLES, MOST_COLUMNS, MOST_FILES = 20, 300, 60
 
 
-@dataclass
-class Understood:
-    """What an upload keeps of its report. Tables with the same columns and roles are one."""
-
-    tables: list[SeenTable] = field(default_factory=list)
-    alike: list[list[str]] = field(default_factory=list)
-    """For each of the tables, the names of all that it stands for."""
-    measures: list[SeenMeasure] = field(default_factory=list)
-    files: list[str] = field(default_factory=list)
-    """All of a few; of many, those with problems."""
-
-    @classmethod
-    def of(cls, report: Report, troubled: list[str]) -> Self:
-        groups = defaultdict(list)
-        for table in report.tables:
-            groups[table.roles].append(table)
-        found, room = cls(measures=report.measures), MOST_COLUMNS
-        for tables in sorted(groups.values(), key=lambda it: it[0].name not in troubled):
-            words = dict.fromkeys(word for table in tables for word in table.words)
-            if room > 0 and len(found.tables) < MOST_TABLES:
-                found.tables.append(
-                    replace(tables[0], columns=tables[0].columns[:room], words=[*words])
-                )
-                found.alike.append([table.name for table in tables])
-                room -= len(tables[0].columns)
-        few = report.files if len(report.files) <= MOST_FILES else []
-        found.files = [*dict.fromkeys([*few, *(it.partition(", sheet ")[0] for it in troubled)])]
-        del found.files[MOST_FILES:]
-        return found
-
-    @classmethod
-    def stored(cls, data: Mapping[str, Any]) -> Self:
-        return msgspec.convert(data, cls)
-
-    @property
-    def words(self) -> list[str]:
-        return [*dict.fromkeys(word for table in self.tables for word in table.words)]
-
-
-def shown(understood: Understood, options: Options) -> dict[str, Any]:
+def shown(upload: Upload) -> dict[str, Any]:
     """For the template."""
+    options, understood = Options(**upload.options), Understood.stored(upload.understood)
     values = _values(options)
     return {
         "roles": list(all_roles().values()),
@@ -77,11 +37,13 @@ def shown(understood: Understood, options: Options) -> dict[str, Any]:
         "words": [(word, values.get(word, "")) for word in understood.words],
         "files": [(name, name in options.skip) for name in _listed(understood, options)],
         "options": options,
+        "command": options.command(upload.campaign.slug, upload.file_names),
     }
 
 
-def chosen(understood: Understood, options: Options, form: QueryDict) -> Options:
-    """The options as the form has them now."""
+def chosen(upload: Upload, form: QueryDict) -> Options:
+    """The options as the form has them now. One that it no longer shows is dropped."""
+    options, understood = Options(**upload.options), Understood.stored(upload.understood)
     if "peer" not in form:
         return options
     roles = {
@@ -89,22 +51,19 @@ def chosen(understood: Understood, options: Options, form: QueryDict) -> Options
         for t, table in enumerate(understood.tables)
         for c, column in enumerate(table.columns)
     }
-    columns = [column for table in understood.tables for column in table.columns]
-    recast = {_metric(split(it.role)[1]) for it in columns if roles[id(it)] != it.role}
+    recast = [it for table in understood.tables for it in table.columns if roles[id(it)] != it.role]
     listed, ticked = _listed(understood, options), form.getlist("skip")
     skip = [name for place, name in enumerate(listed) if str(place) in ticked]
     skip += filter(None, [form.get("pattern", "").strip()])
-    measures = [
-        (n, it) for n, it in enumerate(understood.measures) if _metric(it.name) not in recast
-    ]
-    is_same = all(roles[id(it)] == it.role for it in columns) and set(skip) == set(options.skip)
+    if recast or set(skip) != set(options.skip) or upload.state == Upload.State.REFUSED:
+        options = replace(options, map=_maps(understood, roles, skip), skip=skip)
+    gone = {_metric(split(column.role)[1]) for column in recast}
+    if understood.measures is not None:
+        kept = [(n, it) for n, it in enumerate(understood.measures) if _metric(it.name) not in gone]
+        options = replace(options, scale=_scales(kept, options, form), lower=_lower(kept, form))
     return replace(
         options,
-        map=options.map if is_same and columns else _maps(understood, roles, skip),
-        skip=options.skip if set(skip) == set(options.skip) else skip,
         value=_chosen_values(understood, options, form),
-        scale=_scales(measures, options, form) if understood.measures else options.scale,
-        lower=_lower(measures, form) if understood.measures else options.lower,
         peer=form.get("peer", "").strip()[:200],
         models="models" in form,
         number_assessors="number_assessors" in form,
@@ -112,11 +71,11 @@ def chosen(understood: Understood, options: Options, form: QueryDict) -> Options
     )
 
 
-def differ(one: Options, other: Options) -> bool:
+def differ(one: Options, upload: Upload) -> bool:
     def plain(options: Options) -> list[object]:
         return [it if isinstance(it, str | bool) else set(it) for it in astuple(options)]
 
-    return plain(one) != plain(other)
+    return plain(one) != plain(Options(**upload.options))
 
 
 def _base_and_name(column: SeenColumn) -> tuple[str, str]:

@@ -37,7 +37,7 @@ class Upload(models.Model):
     # What the job is doing, and how far it has come with that.
     step = models.CharField(max_length=100, blank=True)
     percent = models.PositiveSmallIntegerField(null=True)
-    # The files' columns and scales as they were understood; see `choosing.Understood`.
+    # The files' columns and scales as they were understood; see `Understood`.
     understood = models.JSONField(default=dict)
     outcome = models.JSONField(null=True)
     problems = models.JSONField(default=list)

@@ -20,11 +20,11 @@ from assessment.campaigns.setup import free_slug
 from assessment.config.editions import edition_of, require_seen
 from assessment.config.rows import in_groups
 from assessment.exchange.archive import reading
-from assessment.exchange.choosing import MOST_TABLES, Understood
 from assessment.exchange.importing import actions
 from assessment.exchange.importing.changes import Options, Outcome
 from assessment.exchange.lease import Progress
 from assessment.exchange.models import Chunk, Upload
+from assessment.exchange.understood import MOST_TABLES, Understood
 from scoring.errors import InputError
 from scoring.formats.files import MB, File
 from scoring.formats.report import Report
@@ -45,6 +45,7 @@ def receive(access: Access, files: Sequence["UploadedFile[bytes]"], options: Opt
         raise InputError("Choose at least one file.")
     if sum(file.size or 0 for file in files) > settings.MAX_UPLOAD_BYTES:
         raise InputError(uploads.too_large())
+    actions.checked_choices(options)
     _drop_forgotten()
     names = [file.name or "upload" for file in files]
     upload = access.campaign.uploads.create(
@@ -71,6 +72,7 @@ def read_again(upload: Upload, options: Options, seen: object = None) -> None:
     """With other choices, after a preview or a refusal."""
     if not can_be_read_again(upload):
         raise InputError("This upload cannot be read again now.")
+    actions.checked_choices(options)
     _start(upload, [State.PREVIEW, State.REFUSED], State.READING, read_upload, options, seen)
 
 

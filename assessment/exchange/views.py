@@ -65,18 +65,14 @@ def files(request: HttpRequest, access: Access) -> HttpResponseBase:
 @campaign_page(Role.ORGANIZER)
 def upload(request: HttpRequest, access: Access, pk: int) -> HttpResponseBase:
     slug, upload = access.campaign.slug, get_object_or_404(access.campaign.uploads, pk=pk)
-    options, understood = Options(**upload.options), choosing.Understood.stored(upload.understood)
     if request.method == "POST":
         try:
             if request.POST.get("action") == "discard":
                 uploading.discard(upload)
                 return redirect("files", slug)
-            seen, wanted = (
-                request.POST.get("edition"),
-                choosing.chosen(understood, options, request.POST),
-            )
+            seen, wanted = request.POST.get("edition"), choosing.chosen(upload, request.POST)
             # Choices that no preview has shown yet are never imported.
-            if request.POST.get("action") == "update" or choosing.differ(wanted, options):
+            if request.POST.get("action") == "update" or choosing.differ(wanted, upload):
                 uploading.read_again(upload, wanted, seen)
             else:
                 uploading.confirm(upload, request.POST.get("length") == "whole", seen)
@@ -93,8 +89,7 @@ def upload(request: HttpRequest, access: Access, pk: int) -> HttpResponseBase:
         "has_summaries": access.campaign.peers.exists(),
         "can_choose": uploading.can_be_read_again(upload),
         "edition": uploading.edition(upload),
-        "command": options.command(slug, upload.file_names),
-        **choosing.shown(understood, options),
+        **choosing.shown(upload),
     }
     return render(request, "exchange/upload.html", context)
 

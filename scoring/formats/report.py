@@ -28,7 +28,8 @@ class Report:
     """How files were understood, where that is not plain from their headings."""
     files: list[str] = field(default_factory=list)
     tables: list[SeenTable] = field(default_factory=list)
-    measures: list[SeenMeasure] = field(default_factory=list)
+    measures: list[SeenMeasure] | None = None
+    """None until the files have been compared with a campaign."""
     on_table: Callable[[SeenTable], None] = field(default=lambda table: None, compare=False)
     """Hears of each table before its rows are read."""
 

@@ -5,18 +5,18 @@ from collections.abc import Collection
 
 from scoring.errors import InputError
 from scoring.formats.files import File
-from scoring.formats.grids import Grid, is_named_as_table
+from scoring.formats.grids import SAMPLED_ROWS, Grid, is_named_as_table
 from scoring.formats.importing.findings import Findings
 from scoring.formats.importing.table_rows import take_row
 from scoring.formats.mapping import lines
-from scoring.formats.mapping.casting import Cast
-from scoring.formats.mapping.columns import listed
+from scoring.formats.mapping.casting import Cast, option
+from scoring.formats.mapping.columns import ASKED, listed
 from scoring.formats.mapping.guessing import guess
 from scoring.formats.mapping.guessing_numbers import is_counter
 from scoring.formats.mapping.headings import find_grids
 from scoring.formats.mapping.mapped import Mapped
 from scoring.formats.mapping.roles import IGNORE, split
-from scoring.formats.mapping.seen import seen
+from scoring.formats.mapping.seen import SeenTable, seen
 from scoring.formats.nested import POSITION
 from scoring.formats.report import with_remedy
 from scoring.formats.walk import UNWANTED, is_office_file
@@ -123,6 +123,7 @@ def _take(cast: Cast, found: Findings, has_other_sheet: bool = False) -> None:
         _read(table, found)
         shown.words = list(table.words)
         _explain(cast, table, found)
+        _check_ids(table, shown, found)
 
 
 def _read(table: Mapped, found: Findings) -> None:
@@ -139,6 +140,17 @@ def _read(table: Mapped, found: Findings) -> None:
                 found.limits.check_rows(rows // 4, table.name)
         if not rows and not any(column.sample for column in table.cast.columns):
             raise InputError("has no rows under its header", table.name, table.grid.header_line)
+
+
+def _check_ids(table: Mapped, shown: SeenTable, found: Findings) -> None:
+    """In a long file that is sorted by peer, the first rows do not show that `id` counts rows."""
+    topic = table.cast.first("topic")
+    is_doubtful = len(table.peers) > 1 and len(table.places) > SAMPLED_ROWS
+    if topic and topic.key == "id" and not topic.is_stated and is_doubtful:
+        shown.columns[table.cast.columns.index(topic)].role = ASKED
+        remedy = f"Say which column does: {option('topic', None)}"
+        cause = f"does {topic.name} name the topic? No two peers have the same"
+        found.problems.add(cause, table.name, table.grid.header_line, remedy)
 
 
 def _explain(cast: Cast, table: Mapped, found: Findings) -> None:

@@ -70,9 +70,9 @@ class Column:
                 found[cell_text(own)].add(cell_text(beside).strip())
         return list(found.values())
 
-    def lies_around(self, other: "Column") -> bool:
+    def lies_around(self, other: "Column | None") -> bool:
         """Whether each of the other's values has one of its values."""
-        return other.within[: len(self.within)] == self.within
+        return (other.within if other else ())[: len(self.within)] == self.within
 
 
 def columns_of(grid: Grid) -> list[Column]:

@@ -8,7 +8,6 @@ from scoring.formats.mapping import headings
 from scoring.formats.mapping.casting import Cast, option
 from scoring.formats.mapping.columns import Column, listed
 from scoring.formats.mapping.headings import HEADINGS
-from scoring.formats.mapping.roles import IGNORE
 
 _NO_RATING = re.compile(r"-?(?:\d{4,}|[2-9]\d\d)(?:[.,]\d*)?")
 _PRECISE = re.compile(r"[.,]\d\d+[1-9]")
@@ -95,22 +94,32 @@ def _is_computed(column: Column) -> bool:
 
 def _take_answers(cast: Cast, assessor: Column) -> None:
     numbers = [it for it in number_columns(cast) if not headings.CLOCK.fullmatch(it.key)]
+    doubtful = []
     for column in numbers:
         name = name_of(column, cast)
         if headings.MACHINE.fullmatch(column.key):
             column.role = f"score:{name}"
         elif any(_NO_RATING.fullmatch(it) or _PRECISE.search(it) for it in column.cells):
-            roles = (f"rating:{name}", f"score:{name}", IGNORE)
-            either = " or ".join(option(role, column) for role in roles)
-            cause = f"is {column.name} a person's rating? Its numbers do not look like one"
-            cast.ask(cause, f"Say which: {either}", column)
+            doubtful.append(column)
         else:
             column.role = f"{'rank' if _is_rank(name) else 'rating'}:{name}"
-    labels = [it for it in cast.free if it.cells and not it.holds_prose]
+    if doubtful:
+        cause = f"are {listed(doubtful)} people's ratings? Their numbers do not look like it"
+        _ask_whose(cast, cause, doubtful, "rating")
     if not numbers and not cast.saying("summary"):
-        likeliest = next(iter(labels), None)
-        remedy = f"Say which: {option('rating:NAME', likeliest)}"
+        labels = (it for it in cast.free if it.cells and not it.holds_prose)
+        remedy = f"Say which: {option('rating:NAME', next(labels, None))}"
         cast.ask(f"which column holds the answers of {assessor.name}?", remedy)
+
+
+def _ask_whose(cast: Cast, cause: str, doubtful: list[Column], people: str) -> None:
+    """One stated role ends the guessing of numbers, so the remedy states those guessed too."""
+    guessed = [option(it.role, it) for it in cast.saying("judgment")]
+    either = " or ".join(
+        " ".join([*guessed, *(option(f"{role}:{name_of(it, cast)}", it) for it in doubtful)])
+        for role in (people, "score")
+    )
+    cast.ask(cause, f"Say which: {either}", *doubtful)
 
 
 def _is_rank(name: str) -> bool:
@@ -118,16 +127,12 @@ def _is_rank(name: str) -> bool:
 
 
 def _take_scores(cast: Cast, numbers: list[Column]) -> None:
+    ranks = [column for column in numbers if _is_rank(name_of(column, cast))]
     for column in numbers:
-        name = name_of(column, cast)
-        if _is_rank(name):
-            either = f"{option(f'rank:{name}', column)} or {option(f'score:{name}', column)}"
-            cause = (
-                f"is {column.name} a person's rank, where lower is better, or a machine's score?"
-            )
-            cast.ask(cause, f"Say which: {either}", column)
-        else:
-            column.role = f"score:{name}"
+        column.role = "" if column in ranks else f"score:{name_of(column, cast)}"
+    if ranks:
+        cause = f"are {listed(ranks)} people's ranks, where lower is better, or a machine's scores?"
+        _ask_whose(cast, cause, ranks, "rank")
 
 
 def _take_open(cast: Cast, numbers: list[Column], peers: Collection[str]) -> None:
@@ -143,10 +148,8 @@ def _take_open(cast: Cast, numbers: list[Column], peers: Collection[str]) -> Non
         cast.writer = writer
         _take_scores(cast, numbers)
     elif not is_lone:
-        first = numbers[0]
-        either = (
-            f"{option(f'value:{first.heading}', first)} for each peer, or --peer NAME for metrics"
-        )
+        each = " ".join(option(f"value:{it.heading}", it) for it in numbers)
+        either = f"--peer NAME for metrics or, for peers, {each}"
         cast.ask(f"are {listed(numbers)} peers or metrics?", f"Give {either}", *numbers)
 
 

@@ -2,35 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from scoring.errors import InputError
 from scoring.formats.cells import cell_text, is_blank, reads_as_number
-from scoring.formats.mapping import headings
-from scoring.formats.mapping.casting import Cast, option
+from scoring.formats.mapping.casting import Cast
 from scoring.formats.mapping.columns import Column
-from scoring.formats.mapping.roles import IGNORE, split
-from scoring.formats.nested import POSITION
+from scoring.formats.mapping.contents import Content, contents_of
+from scoring.formats.mapping.roles import IGNORE
 from scoring.formats.tables import Row, Table
 from scoring.formats.wrappers import plain_answer
 
 MOST_WORDS = 30
 _TOTALS = {"total", "sum", "mean", "average", "avg", "median"}
 _NUMBER_WITH_A_LABEL = re.compile(r"(-?\d{1,3})\s*[-–:=(]\s*[^\W\d].*")
+_PLACED_BY = {"topic": (), "summary": ("peer",), "judgment": ("peer", "assessor")}
 _WHOLE_FLOAT = re.compile(r"\d+\.0")
-
-
-class _Content(NamedTuple):
-    role: str
-    about: str
-    places: list[int]
-    """Of its columns among the values that are read."""
-    given: dict[str, str]
-    """What its role and name say in place of other columns."""
-    position: int | None
-    """The place of its position in a list of records."""
-    list_name: str
-    is_worded: bool
 
 
 class Mapped(Table):
@@ -44,6 +30,9 @@ class Mapped(Table):
         """How many rows were taken for topics."""
         self.words: dict[str, None] = {}
         """The answers that are words."""
+        self.peers: set[str] = set()
+        """Those of its peer column, until some topic turns out to have two."""
+        self._first_peers: dict[str, str] | None = {} if cast.having("peer") else None
         self._positions: list[int] = []
         roles = cast.choices.roles
         self._fields = {
@@ -51,20 +40,11 @@ class Mapped(Table):
             for name, role in roles.items()
             if not role.says and name != IGNORE and (columns := cast.having(name))
         }
-        said = cast.saying("topic", "summary", "judgment")
-        groups = [cast.parts.get(it.role, [it]) for it in said]
         self._contents = [
-            self._content(group) for it, group in zip(said, groups, strict=True) if it is group[0]
+            (it, self._places(it.columns), self._places([it.counter] if it.counter else []))
+            for it in contents_of(cast)
         ]
-        roles_given = [it.role for it in said if ":" in it.role and not it.within]
-        if twice := next(
-            (it for it in said if roles_given.count(it.role) > 1 and it.role not in cast.parts),
-            None,
-        ):
-            cause = f"the column {split(twice.role)[1]} is there twice"
-            remedy = f"Leave one out: {option(IGNORE, twice)}"
-            raise InputError(cause, self.name, cast.grid.header_line, remedy)
-        self._source = next((it.places for it in self._contents if it.role == "source"), None)
+        self._source = next((at for it, at, _ in self._contents if it.role == "source"), None)
         self._required = [it.position for it in cast.having("topic", "peer", "text", "value")]
         if self.delimiter and not cast.having("topic"):  # Any stray line would become a topic.
             self._required = self._positions
@@ -80,45 +60,6 @@ class Mapped(Table):
         self._positions += [it.position for it in columns if it.position not in self._positions]
         return [self._positions.index(it.position) for it in columns]
 
-    def _content(self, columns: list[Column]) -> _Content:
-        cast, column = self.cast, columns[0]
-        base, name = split(column.role)
-        role = cast.choices.roles[base]
-        given = {role.names: name} if name else {}
-        if base == "reference":
-            given = {"peer": self._writer_of(column), "kind": "human"}
-        elif base == "summary:" and headings.HUMAN.fullmatch(name.lower()):
-            given["kind"] = "human"
-        elif base in ("value", "value:"):
-            is_judged = base == "value" and cast.having("assessor") and not cast.having("metric")
-            is_rating = cast.having("question") or is_judged
-            base, field = ("rating:", "question") if is_rating else ("score:", "metric")
-            given |= {} if cast.having(field) else {field: cast.grid.label}
-        elif base == "score:" and cast.having("rating:", "rank:"):
-            given["assessor"] = ""
-        if role.says != "topic" and "peer" not in given and not cast.having("peer"):
-            given["peer"] = cast.writer or cast.grid.label
-        own = cast.having("assessor", "peer", "question", "metric")
-        is_own_list = column.within and all(it.within != column.within for it in own)
-        counter = ".".join((*column.within, POSITION))
-        counters = [it for it in cast.columns if it.name == counter and is_own_list]
-        if base != "reference" and (role.says != "judgment" or cast.having("assessor")):
-            counters = []
-        return _Content(
-            base,
-            role.says,
-            self._places(columns),
-            given,
-            next(iter(self._places(counters)), None),
-            ".".join(column.within) if counters else column.name.rpartition(".")[0],
-            role.says == "judgment" and not (column.holds_numbers or column.holds_yes_or_no),
-        )
-
-    def _writer_of(self, column: Column) -> str:
-        is_named = headings.HUMAN.fullmatch(column.heading.lower())
-        is_alone = len(self.cast.having("reference")) == 1
-        return "reference" if is_alone and not is_named else column.heading
-
     def __iter__(self) -> Iterator[Row]:
         said: set[int] = set()
         count, last = 0, None
@@ -128,12 +69,12 @@ class Mapped(Table):
                 yield Row(line, {}, self, fault)
                 continue
             fields = self._fields_of(values, count)
-            for number, content in enumerate(self._contents):
-                if (value := _joined(values, content.places, "\n\n")) is None:
+            for number, (content, places, counter) in enumerate(self._contents):
+                if (value := _joined(values, places, "\n\n")) is None:
                     continue
                 cells = fields | content.given
-                if content.position is not None:
-                    cells = _at_position(cells, content, values[content.position])
+                if counter:
+                    cells = _at_position(cells, content, values[counter[0]])
                 for row in self._rows(line, cells, content, value):
                     # A long table repeats its texts for each peer or assessor.
                     if content.about == "judgment" or _is_new(row, number, content, said):
@@ -149,6 +90,7 @@ class Mapped(Table):
             if isinstance(fields[name], str) and _WHOLE_FLOAT.fullmatch(fields[name].strip()):
                 fields[name] = fields[name].strip()[:-2]
         if "topic" in fields:
+            self._note_peer(fields)
             return fields
         if self._source and self._fields.keys() & {"peer", "assessor"}:
             source = cell_text(_joined(values, self._source, "")).strip()
@@ -157,8 +99,14 @@ class Mapped(Table):
         self.numbered = count
         return fields | {"topic": str(count)}
 
+    def _note_peer(self, fields: dict[str, Any]) -> None:
+        if self._first_peers is not None:
+            self.peers.add(peer := str(fields["peer"]))
+            if self._first_peers.setdefault(fields["topic"], peer) != peer:
+                self.peers, self._first_peers = set(), None
+
     def _rows(
-        self, line: int, cells: dict[str, Any], content: _Content, value: Any
+        self, line: int, cells: dict[str, Any], content: Content, value: Any
     ) -> Iterator[Row]:
         """Lists beside a list of peers, or of assessors, are read in step with it."""
         is_listed = isinstance(value, list)
@@ -170,11 +118,8 @@ class Mapped(Table):
                 for each, own in zip(names, value, strict=True):
                     yield from self._rows(line, cells | {name: cell_text(each)}, content, own)
                 return
-        if (
-            is_listed
-            and (content.about == "judgment" or content.role == "reference")
-            and (content.position is None or content.about == "judgment")
-        ):
+        is_references = content.role == "reference" and not content.counter
+        if is_listed and (content.about == "judgment" or is_references):
             for number, own in enumerate(value, 1):
                 placed = _at_position(cells, content, number)
                 yield from self._rows(line, placed, content, cell_text(own))
@@ -187,7 +132,7 @@ class Mapped(Table):
             plain = {name: cell for name, cell in cells.items() if isinstance(cell, str)}
             yield Row(line, plain | {"text": text}, self, role=content.role)
 
-    def _judgment(self, line: int, cells: dict[str, str], content: _Content, text: str) -> Row:
+    def _judgment(self, line: int, cells: dict[str, str], content: Content, text: str) -> Row:
         row = Row(line, cells | {"value": text}, self, role=content.role)
         if text.isdecimal() or reads_as_number(text := plain_answer(text.strip())):
             row.cells["value"] = text
@@ -207,9 +152,6 @@ class Mapped(Table):
         return row
 
 
-_PLACED_BY = {"topic": (), "summary": ("peer",), "judgment": ("peer", "assessor")}
-
-
 def _joined(values: list[Any], places: list[int], glue: str) -> Any:
     if len(places) == 1:
         return values[places[0]]
@@ -217,7 +159,7 @@ def _joined(values: list[Any], places: list[int], glue: str) -> Any:
     return glue.join(filter(None, parts)) if any(values[it] is not None for it in places) else None
 
 
-def _at_position(cells: Mapping[str, Any], content: _Content, number: int) -> dict[str, Any]:
+def _at_position(cells: Mapping[str, Any], content: Content, number: int) -> dict[str, Any]:
     """In a list of references the position is the writer, and in one of ratings the assessor."""
     if content.role == "reference":
         return {**cells, "peer": f"{cells['peer']}-{number}"}
@@ -225,7 +167,7 @@ def _at_position(cells: Mapping[str, Any], content: _Content, number: int) -> di
     return {**cells, "assessor": "-".join(filter(None, named))}
 
 
-def _is_new(row: Row, number: int, content: _Content, said: set[int]) -> bool:
+def _is_new(row: Row, number: int, content: Content, said: set[int]) -> bool:
     by_peer = content.about == "summary" or content.role == "reference"
     names = ("topic", "set", "words", "id", "text", *("peer", "kind") * by_peer)
     mark = hash((number, *map(row.cells.get, names)))

@@ -162,3 +162,16 @@ def test_one_pass_through_the_preview_does_what_its_command_does(
         (tmp_path / each.name).write_bytes(each.data)
     call_command("import", "again", *command[3:])
     assert contents("again") == contents()
+
+
+def test_no_choice_leads_to_a_refusal_that_the_page_cannot_undo(campaign, organizer):
+    client = client_of(organizer)
+    table = file("a.csv", "topic,set,peer,text", "T1,A,late,It sank.")
+    upload(client, campaign, table, map=["source=gone"], scale=["gone=1..3"], lower=["gone"])
+    page = f"/c/bridge/files/uploads/{Upload.objects.get().pk}/"
+    answer = client.post(page, {"peer": "", "action": "update", "encoding": "none"}, follow=True)
+    assert "is no encoding" in answer.text
+    for state in ("refused", "preview"):
+        client.post(page, {"peer": "", "action": "update"})
+        jobs.run_to_end(campaign)
+        assert Upload.objects.get().state == state

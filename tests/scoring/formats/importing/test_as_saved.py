@@ -112,7 +112,7 @@ def test_highlights_are_a_reference_and_an_unknown_long_column_is_asked_about():
     got = read(csv("a.csv", ["id", "article", "highlights", "bart", "lead"], row))
     assert (models(got), len(got.summaries), len(got.documents)) == ({"reference"}, 3, 1)
     asked = refusal(csv("a.csv", ["id", "report", "highlights", "bart", "lead"], row))
-    assert asked.endswith("--map source=report or --map summary:report=report")
+    assert "--map source=report or --map summary:report=report --map summary:bart=bart" in asked
 
 
 def test_source_and_reference_beside_each_output_are_taken_once():
@@ -396,3 +396,19 @@ def test_repeated_ratings_that_name_nobody_can_be_by_further_assessors():
 def test_one_short_document_does_not_make_the_documents_ids():
     got = read(csv("bart.csv", ["document", "prediction"], [STORY, BART], ["渡轮沉没", LEAD]))
     assert [(it.id, it.text) for it in got.documents] == [("1", STORY), ("2", "渡轮沉没")]
+
+
+def test_an_id_that_counts_rows_is_noticed_though_the_first_rows_have_one_peer():
+    file = csv("a.csv", ["id", "system", "summary"], *([n, n // 500, BART] for n in range(600)))
+    assert "does id name the topic?" in refusal(file)
+    assert len(read(file, maps=["topic=id"]).topics) == 600
+
+
+def test_following_a_remedy_drops_no_column_that_was_guessed():
+    file = csv("a.csv", ["id", "system", "rater", "tone", "sure"], ["t", "a", "ann", 4, 0.238])
+    maps = refusal(file).rpartition(" or ")[2].split()[1::2]
+    got = read(file, maps=maps)
+    assert ([it.metric for it in got.ratings], [it.metric for it in got.scores]) == (
+        ["tone"],
+        ["sure"],
+    )
