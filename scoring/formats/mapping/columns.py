@@ -55,6 +55,10 @@ class Column:
         return bool(self.cells) and all(cell.casefold() in YES_AND_NO for cell in self.cells)
 
     @property
+    def holds_lists(self) -> bool:
+        return any(isinstance(cell, list) and len(cell) > 1 for cell in self.sample)
+
+    @property
     def holds_ids(self) -> bool:
         return bool(self.cells) and all(it.isascii() and " " not in it for it in self.cells)
 

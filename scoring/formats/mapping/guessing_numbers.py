@@ -52,8 +52,13 @@ def _is_one_answer(column: Column) -> bool:
 
 
 def name_of(column: Column, cast: Cast) -> str:
-    """A column headed only `score` is named after its file."""
-    return cast.grid.label if column.key in HEADINGS["value"] else column.heading
+    """A column headed only `score` is named after its file, and a nested one may need its path."""
+    if column.key in HEADINGS["value"] and "." not in column.name:
+        return cast.grid.label
+    is_shared = sum(other.heading == column.heading for other in cast.columns) > 1
+    return (
+        "-".join(column.name.split(".")[-2:]) if is_shared and not column.within else column.heading
+    )
 
 
 def _take_long(cast: Cast) -> bool:
@@ -93,7 +98,7 @@ def _is_computed(column: Column) -> bool:
 
 
 def _take_answers(cast: Cast, assessor: Column) -> None:
-    numbers = [it for it in number_columns(cast) if not headings.CLOCK.fullmatch(it.key)]
+    numbers = [it for it in number_columns(cast) if not headings.HOUSEKEEPING.fullmatch(it.key)]
     doubtful = []
     for column in numbers:
         name = name_of(column, cast)

@@ -1,10 +1,13 @@
 """Tells summaries from references, sources and statements."""
 
+from shlex import quote
+
 from scoring.formats.cells import cell_text
 from scoring.formats.mapping import headings
 from scoring.formats.mapping.casting import Cast, option
 from scoring.formats.mapping.columns import Column, listed
 from scoring.formats.mapping.headings import HEADINGS
+from scoring.formats.nested import POSITION
 
 _MUCH_LONGER = 3
 _LONG_TEXT = 100
@@ -154,13 +157,25 @@ def _guess_wide(cast: Cast, near: list[Column]) -> None:
         cause = f"no column is headed peer or text, so what is in {listed(unknown)}?"
         either = f"{option('peer', None)} {option('text', longest)}"
         cast.ask(cause, f"Say it: {either}, or {option('summary:SYSTEM', longest)}", *unknown)
-    elif not cast.having("source") and longest.length > _MUCH_LONGER * max(_LONG_TEXT / 2, *rest):
-        each = " ".join(option(f"summary:{it.heading}", it) for it in unknown)
-        cause = f"{longest.name} is much longer than the rest. Is it the source, or a system?"
-        either = f"{option('source', longest)} or {each}"
-        cast.ask(cause, f"Say which: {either}", longest)
-        for column in unknown:
-            column.role = column.role or f"summary:{column.heading}"
     else:
-        for column in unknown:
-            column.role = f"summary:{column.heading}"
+        is_source = longest.length > _MUCH_LONGER * max(_LONG_TEXT / 2, *rest)
+        _take_peers(cast, unknown, longest if is_source and not cast.having("source") else None)
+
+
+def _take_peers(cast: Cast, columns: list[Column], too_long: Column | None) -> None:
+    """One stated peer ends the guessing of peers, so a remedy states them all."""
+    each = " ".join(option(f"summary:{column.heading}", column) for column in columns)
+    for column in columns:
+        column.role = f"summary:{column.heading}"
+        if column is too_long:
+            cause = f"{column.name} is much longer than the rest. Is it the source, or a system?"
+            other = option("source", column)
+        elif column.heading.endswith("s") and column.holds_lists:
+            cause = f"does {column.name} hold a list of several summaries, or one's sentences?"
+            other = f"--map {quote(f'peer={column.name}.{POSITION}')} {option('text', column)}"
+        elif headings.MAYBE_REFERENCE.fullmatch(column.heading):
+            cause = f"does {column.name} hold references, or a system's summaries?"
+            other = option("reference", column)
+        else:
+            continue
+        cast.ask(cause, f"Say which: {other} or {each}", column)

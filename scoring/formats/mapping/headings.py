@@ -30,7 +30,16 @@ HEADINGS = {
     ),
     "output": _any(
         *(name for name in OUTPUT if not name.startswith("summary")),
-        *("predictions", "pred", "decoded", "hypothesis", "candidate", "generated", "generation"),
+        *(
+            "predictions",
+            "pred",
+            "hyp",
+            "decoded",
+            "hypothesis",
+            "candidate",
+            "generated",
+            "generation",
+        ),
         *("completion", "generated_text", "model_summary", "system_summary", "predicted_summary"),
     ),
     "summary": _any("summary", "summary_text"),
@@ -54,12 +63,20 @@ HUMAN = re.compile(r"(?:human|ref(?:erence)?|gold|target)(?:[\W_]*summary)?(?:[\
 REFERENCE = re.compile(
     r"(?:human|ref(?:erence)?|gold|target|groundtruth)s?(?:summar(?:y|ies)|texts?)?|highlights|tgt"
 )
+MAYBE_REFERENCE = re.compile(
+    r"(?i)(?:.*[\W_])?(?:refs?|references?|gold|target|truth|labels?|abstract|tldr|expected)"
+    r"(?:[\W_].*)?"
+)
 REMARK = re.compile(
     r"notes?|comments?|remarks?|status|date|category|genre|domain|split|language|lang|url|"
     r"explanation|rationale|reason(?:ing)?|feedback|justification|(?:created|updated)at|filepath"
 )
 COUNTER = re.compile(r"index|idx|row|no|seed|unnamed\d+|indexlevel\d|annotationid")
-CLOCK = re.compile(r".*(?:time|timestamp|seconds|duration|elapsed).{0,9}|age|year")
+HOUSEKEEPING = re.compile(
+    r".*(?:time|timestamp|seconds?|duration|elapsed)(?:ms|s|spent|taken)?|age|year|batch|round|"
+    r"trial|position|version|consent|maxassignments|reward"
+)
+"""Numbers beside an assessor that are no answers."""
 MACHINE = re.compile(
     r".*(?:rouge|bleu|bertscore|bartscore|meteor|chrf|comet|moverscore|factcc|summac|questeval|"
     r"geval|perplexity|gpt|llm|llama|mistral|qwen|gemini|gemma|deepseek|"

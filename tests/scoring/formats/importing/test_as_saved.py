@@ -412,3 +412,21 @@ def test_following_a_remedy_drops_no_column_that_was_guessed():
         ["tone"],
         ["sure"],
     )
+
+
+@pytest.mark.parametrize(
+    ("doubtful", "remedy"),
+    [
+        ({"label": GOLD}, "--map reference=label"),
+        ({"ref_summ": GOLD}, "--map reference=ref_summ"),
+        ({"machine_summaries": [BART, LEAD]}, "--map text=machine_summaries"),
+    ],
+)
+def test_a_column_that_may_be_no_system_is_asked_about(doubtful, remedy):
+    assert remedy in refusal(lines("a.jsonl", {"id": 1, "bart": BART, **doubtful}))
+
+
+def test_nested_scores_of_one_name_are_told_apart_by_their_path():
+    metrics = {"rouge-1": {"recall": 0.5}, "rouge-2": {"recall": 0.25}, "pyramid": 1}
+    got = read(lines("a.jsonl", {"id": 1, "system": "bart", "metrics": metrics}))
+    assert {it.metric for it in got.scores} == {"rouge-1-recall", "rouge-2-recall", "pyramid"}
