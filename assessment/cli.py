@@ -9,13 +9,14 @@ from importlib import import_module
 from scoring.errors import InputError
 
 FILE_COMMANDS = ("rouge", "pyramid", "coverage", "compare", "suggest", "summarize")
-BACKGROUND_COMMANDS = ("worker", "import", "score")
+BACKGROUND_COMMANDS = ("worker", "import", "undo", "score")
 USAGE = """\
 usage: mastaba COMMAND ...
 
 On the server's database:
   serve [--demo]        start the web server and a worker
   import SLUG PATH...   create or extend a campaign from files, folders or archives
+  undo SLUG [NUMBER]    list a campaign's imports, or take one back
   score SLUG            bring a campaign's scores up to date
   export SLUG WHAT      print or save scores, judgments, pyramids or a whole campaign
   worker                run background jobs

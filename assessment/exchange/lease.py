@@ -1,4 +1,4 @@
-"""One import at a time for a campaign, and clearing away what a dead one left behind."""
+"""One import at a time for a campaign, and clearing away what a dead or undone one left."""
 
 import re
 import time
@@ -13,10 +13,12 @@ from django.db.models import Model, Q, QuerySet
 from django.db.models.functions import Now
 
 from assessment.accounts.models import Person
-from assessment.campaigns.models import Batch, Campaign
+from assessment.campaigns.contents import UPLOADED
+from assessment.campaigns.models import Batch, Campaign, Trace
 from assessment.config import rows
 from assessment.exchange import schema
 from assessment.exchange.models import Intake
+from assessment.judging.models import Change
 from assessment.results.models import ScoreSheet
 from scoring.errors import InputError
 
@@ -39,6 +41,8 @@ class Lease:
         self.campaign, self.holder = campaign, uuid.uuid4()
         self.intake = Intake.objects.filter(campaign=campaign.pk, holder=self.holder)
         self._renewed = time.monotonic()
+        self.leaves_clearing = False
+        """Whether what is hidden at the end stays for the next holder to delete."""
 
     @contextmanager
     def step(self) -> Iterator[None]:
@@ -76,9 +80,11 @@ class Lease:
             batches = list(Batch.objects.filter(campaign=campaign, published=False))
             sheets = ScoreSheet.objects.filter(case__campaign=campaign, scorer=STAGED_SCORES)
             self._delete(sheets)
+            self._delete(Change.objects.filter(assignment__batch__in=batches))
+            self._delete(Trace.objects.filter(batch__in=batches))
             for model in reversed(schema.staged_models() if batches else []):
                 self._delete(model._base_manager.filter(batch__in=batches))
-            self._delete(Batch.objects.filter(pk__in=[batch.pk for batch in batches]))
+            self._delete(Batch.objects.filter(pk__in=[it.pk for it in batches if not it.undone_at]))
         else:
             for model in reversed(schema.campaign_models()):
                 if model not in (Campaign, Intake):
@@ -91,6 +97,13 @@ class Lease:
         for ids in rows.in_groups(list(doomed.values_list("pk", flat=True)), 100):
             with self.step():
                 doomed.model._base_manager.filter(pk__in=ids).delete()
+
+
+def swap_sheets(campaign: Campaign) -> None:
+    """The staged outside scores take the place of their cases' published ones."""
+    staged = ScoreSheet.objects.filter(case__campaign=campaign, scorer=STAGED_SCORES)
+    ScoreSheet.objects.filter(case__in=staged.values("case"), scorer=UPLOADED).delete()
+    staged.update(scorer=UPLOADED)
 
 
 def check_slug(slug: str) -> None:
@@ -122,7 +135,9 @@ def leased(slug: str, progress: Progress = unheard) -> Iterator[Lease]:
 
 
 def _release(lease: Lease) -> None:
-    if lease.intake.exists():
+    if lease.leaves_clearing:
+        lease.intake.update(holder=None, lease_until=None)
+    elif lease.intake.exists():
         lease.clear()
         with lease.step():
             lease.intake.update(holder=None, lease_until=None)

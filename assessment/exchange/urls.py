@@ -16,4 +16,5 @@ campaign_api = [
 urlpatterns = [
     path("c/<slug:slug>/", include(campaign_pages)),
     path("api/campaigns/<slug:slug>/", include(campaign_api)),
+    path("", include("assessment.exchange.undoing.urls")),
 ]

@@ -21,12 +21,15 @@ from assessment.judging.task import TASKS, showing
 from scoring.errors import InputError
 
 
+@transaction.atomic
 def hand_in(
     assignment: Assignment, person: Person, base: int, entries: Entries, **more: Any
 ) -> None:
     """It changes no judgment and tells nothing, so any judge of the campaign may."""
     typed = saving.converted(TASKS[assignment.kind], entries)
     saving.check_size(Version(typed), Version())
+    # Whoever is about to delete the task must see this first.
+    saving.hold(assignment)
     assignment.late_work.update_or_create(
         person=person, base=base, defaults={"entries": typed, **more}
     )

@@ -26,6 +26,8 @@ SEEN_BY = {
     "peer-code": "organizers",
     "peer-text": "judges",
     "upload": "organizers",
+    "imported": "organizers",
+    "stand-in": "organizers",
     "token": "author",
     "invitee-email": "organizers",
     "release-note": "organizers teams=released",

@@ -19,6 +19,7 @@ from assessment.judging import late_work
 from assessment.judging.assignments import new_assignment
 from assessment.judging.saving import context_of
 from assessment.judging.task import TASKS
+from assessment.planning import linking
 from assessment.quality.adjudication import adjudicate
 from assessment.results.releases import actions as releases
 from assessment.submissions import download, runs
@@ -227,7 +228,12 @@ class World:
             for target in runs.targets(self.campaign)
             for peer in (NUMBERS["entrant-code"], NUMBERS["rival-code"])
         )
-        import_files(self.slug, [File("scores.jsonl", scores)])
+        import_files(self.slug, [File(f"{self.text('imported')}.jsonl", scores)])
+        self.ids["import"] = self.campaign.batches.get().pk
+        named = Person.objects.create(name=self.text("stand-in"))
+        stand_in = self.campaign.memberships.create(person=named, role=Role.ASSESSOR, code="S")
+        linking.link(stand_in, self.people["colleague"])
+        self.ids["link"] = self.campaign.links.get().pk
         topics = json_lines([{"topic": "New", "title": self.text("title")}])
         for _ in range(self.size):
             file = SimpleUploadedFile(f"{self.text('upload')}.jsonl", topics)

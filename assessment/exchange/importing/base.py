@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from django.db.models import Q
 from msgspec.structs import replace
 
-from assessment.campaigns.models import Campaign
+from assessment.campaigns.models import Batch, Campaign
 from assessment.campaigns.protocol import Protocol
 from assessment.config.registry import Provided
 from assessment.exchange.importing.changes import Changes
 from assessment.exchange.importing.work import Work
+from assessment.judging.task import NONE
 from scoring.formats.evaluation import Evaluation
 from scoring.formats.mapping.roles import ROLES, Role, by_name
 from scoring.formats.names import is_nist
@@ -76,6 +78,13 @@ class Importer:
 
     def compare(self, changes: Changes, evaluation: Evaluation, work: Work) -> None:
         """Put what is new into `changes`. The summaries are there already."""
+
+    def dependents(self, batch: Batch) -> Q:
+        """The work that rests on what an import brought of this kind, and so keeps it."""
+        return NONE
+
+    def step_aside(self, batch: Batch) -> None:
+        """Free what the hidden rows of an undone import hold, for the rows that they replaced."""
 
 
 IMPORTERS: Provided[Importer] = Provided(Importer)

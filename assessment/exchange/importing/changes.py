@@ -126,6 +126,8 @@ class Changes:
         self.late_judgments: list[Judgment] = []
         self.edits: dict[tuple[type[Model], tuple[str, ...]], list[Any]] = defaultdict(list)
         self.last_steps: list[Callable[[], None]] = []
+        self.changed_last: dict[tuple[type[Model], tuple[str, ...]], list[Any]] = defaultdict(list)
+        """As `edits`, the stored rows that those steps may change, so that they can be put back."""
         self.altered: dict[Aspect, list[int]] = defaultdict(list)
         """The ids of the stored summaries and topics that change."""
         self.displaced: list[int] = []

@@ -9,7 +9,6 @@ from django.db.models import Model
 from django.utils import timezone
 
 from assessment.accounts.models import Person
-from assessment.campaigns.contents import UPLOADED
 from assessment.campaigns.locks import lock_campaign
 from assessment.campaigns.models import (
     Batch,
@@ -26,14 +25,14 @@ from assessment.exchange import schema
 from assessment.exchange.importing.changes import Changes, Judgment
 from assessment.exchange.importing.scores import Sheet
 from assessment.exchange.importing.work import activity
-from assessment.exchange.lease import STAGED_SCORES, Lease, Progress
+from assessment.exchange.lease import Lease, Progress, swap_sheets
+from assessment.exchange.undoing import recording
 from assessment.judging import guard
 from assessment.judging.assignments import new_assignment
 from assessment.judging.models import Assignment, Status, Version
 from assessment.judging.task import TASKS, Aspect
 from assessment.planning.moving import withdraw
 from assessment.protocols.changes import adopt, objections
-from assessment.results.models import ScoreSheet
 from scoring.errors import InputError, Problem
 from scoring.formats.files import File
 from scoring.formats.walk import Source
@@ -62,41 +61,48 @@ class Storing:
         for model in schema.campaign_models():
             for group in self._counted(changes.new[model]):
                 lease.insert(map(self._in_batch, group))
+                lease.insert(recording.of_new_rows(self.batch, group))
         for judgments in self._counted(changes.judgments):
             self._write_judgments(judgments)
         for sheets in self._counted(self.sheets, 20):
-            lease.insert(sheet.row(changes.all_peers) for sheet in sheets)
+            staged = [sheet.row(changes.all_peers) for sheet in sheets]
+            lease.insert(staged)
+            lease.insert(recording.of_sheets(self.batch, staged))
 
     def publish(self, also: Callable[[], None]) -> None:
-        changes, campaign = self.changes, self.changes.campaign
         with self.lease.step():
             self._check_undisturbed()
             also()
-            self._pass_guards()
-            for ids in rows.in_groups(changes.displaced, 10_000):
-                withdraw(campaign, Assignment.objects.filter(pk__in=ids))
-            for row in changes.dropped:
-                row.delete()
-            for (_, names), edited in changes.edits.items():
-                rows.update(edited, names)
-            for late in changes.late.values():
-                self.lease.insert(late)
-            self._write_judgments(changes.late_judgments)
-            for step in changes.last_steps:
-                step()
-            self._swap_sheets()
-            Membership.objects.bulk_create(
-                Membership(campaign=campaign, person=person, role=Role.ASSESSOR, code=code)
-                for code, person in self.newcomers.items()
-            )
-            for ids in rows.in_groups(self.touched):
-                Case.touch(pk__in=ids)
-            campaign.protocol, campaign.published = changes.protocol, True
-            new_fields = [] if changes.exists else ["name", "language"]
-            campaign.save(update_fields=["protocol_data", "published", *new_fields])
-            implied = campaign.protocol_data if changes.protocol_is_implied else None
-            self.lease.intake.update(newcomers=[], implied_protocol=implied)
-            Batch.objects.filter(pk=self.batch.pk).update(published=True)
+            with recording.recorded(self.batch, self.changes):
+                self._apply()
+
+    def _apply(self) -> None:
+        changes, campaign = self.changes, self.changes.campaign
+        self._pass_guards()
+        for ids in rows.in_groups(changes.displaced, 10_000):
+            withdraw(campaign, Assignment.objects.filter(pk__in=ids))
+        for row in changes.dropped:
+            row.delete()
+        for (_, names), edited in changes.edits.items():
+            rows.update(edited, names)
+        for late in changes.late.values():
+            self.lease.insert(late)
+        self._write_judgments(changes.late_judgments)
+        for step in changes.last_steps:
+            step()
+        swap_sheets(campaign)
+        Membership.objects.bulk_create(
+            Membership(campaign=campaign, person=person, role=Role.ASSESSOR, code=code)
+            for code, person in self.newcomers.items()
+        )
+        for ids in rows.in_groups(self.touched):
+            Case.touch(pk__in=ids)
+        campaign.protocol, campaign.published = changes.protocol, True
+        new_fields = [] if changes.exists else ["name", "language"]
+        campaign.save(update_fields=["protocol_data", "published", *new_fields])
+        implied = campaign.protocol_data if changes.protocol_is_implied else None
+        self.lease.intake.update(newcomers=[], implied_protocol=implied)
+        Batch.objects.filter(pk=self.batch.pk).update(published=True)
 
     def _counted(self, items: Iterable[Any], size: int = rows.ROWS_AT_ONCE) -> Iterator[list[Any]]:
         for group in rows.in_groups(items, size):
@@ -153,10 +159,3 @@ class Storing:
             if causes := objections(changes.campaign, changes.protocol, from_files=True):
                 raise InputError(map(Problem, causes))
             adopt(changes.campaign, changes.protocol, {})
-
-    def _swap_sheets(self) -> None:
-        staged = ScoreSheet.objects.filter(
-            case__campaign=self.changes.campaign, scorer=STAGED_SCORES
-        )
-        ScoreSheet.objects.filter(case__in=staged.values("case"), scorer=UPLOADED).delete()
-        staged.update(scorer=UPLOADED)

@@ -4,8 +4,9 @@ from collections import defaultdict
 from functools import partial
 
 import msgspec
+from django.db.models import F, Q
 
-from assessment.campaigns.models import Campaign
+from assessment.campaigns.models import Batch, Campaign
 from assessment.campaigns.protocol import PRESETS, Protocol
 from assessment.exchange.importing.base import Facts, Importer
 from assessment.exchange.importing.changes import EDITED, Changes, Judgment
@@ -54,6 +55,14 @@ class Pyramids(Importer):
             case.take_versions(versions[target], {id(each.pyramid) for each in peers[target]})
             for each in peers[target]:
                 case.take_annotation(each)
+
+    def dependents(self, batch: Batch) -> Q:
+        cases = Pyramid.objects.filter(batch=batch).values("case")
+        return Q(kind__in=["pyramid", "review", "match"], case__in=cases)
+
+    def step_aside(self, batch: Batch) -> None:
+        hidden = F("version") + FIRST_HIDDEN_VERSION
+        Pyramid.with_staged.filter(batch=batch).update(state=Pyramid.State.EARLIER, version=hidden)
 
 
 class _PyramidsOfCase:
@@ -123,6 +132,7 @@ class _PyramidsOfCase:
             changes.note("Keeps the current pyramid, and the files' as an earlier version", name)
         if not worked_on:
             rows.sort(key=lambda row: row is self.current)
+        changes.changed_last[Pyramid, ("version", "state")] += self.held
         changes.last_steps.append(partial(_number, rows, self.current))
 
     def _credit(self, creator: str) -> None:

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access
@@ -43,7 +44,7 @@ def link_accounts(request: HttpRequest, access: Access) -> HttpResponse:
                 for name, pk in chosen.items()
             ]
             question = f"Link {counted(len(chosen), 'assessor')}?"
-            effects.append("This cannot be undone.")
+            effects.append("You can undo this until they revise any of it.")
             return ask_first(request, question, effects, "Link", section="people")
         with refusals_shown(form):
             with transaction.atomic():
@@ -51,4 +52,28 @@ def link_accounts(request: HttpRequest, access: Access) -> HttpResponse:
                     linking.link(form.stand_ins[name], form.people[pk])
             messages.success(request, f"Linked {counted(len(chosen), 'assessor')}.")
             return redirect("plan", access.campaign.slug)
-    return common.show(request, access, "oversight/link.html", "people", form=form)
+    links = common.page_of(request, linking.links(access.campaign))
+    return common.show(request, access, "oversight/link.html", "people", form=form, page=links)
+
+
+@common.organizers_page
+def undo_link(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    back = reverse("link-accounts", args=[access.campaign.slug])
+    if (made := linking.links(access.campaign).filter(pk=pk).first()) is None:
+        messages.info(request, linking.UNDONE)
+        return redirect(back)
+    stand_in, person = made.stand_in, made.person
+    if obstacles := linking.obstacles(made):
+        question = f"Cannot undo the link of {stand_in} to {person}"
+        return ask_first(request, question, obstacles, "", back, section="people")
+    if not is_confirmed(request):
+        effect = (
+            f"The models, topics and judgments of {stand_in} are no longer those of {person}, "
+            "who keeps their own work. You can then link again."
+        )
+        question = f"Undo the link of {stand_in} to {person}?"
+        return ask_first(request, question, [effect], "Undo the link", back, section="people")
+    with common.refusals_as_messages(request):
+        linking.unlink(made)
+        messages.success(request, f"{stand_in} is no longer linked to {person}.")
+    return redirect(back)

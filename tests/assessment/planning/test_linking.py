@@ -32,7 +32,7 @@ def test_once_linked_on_the_page_each_author_grades_against_their_own_model(owne
     client = cast.client_of(owner)
     assert "Link accounts" in client.get("/c/news/plan/").text
     twice = {f"as-{named[code].pk}": first.pk for code in "AB"}
-    assert "cannot be undone" in client.post("/c/news/plan/accounts/", twice).text
+    assert "can undo this until" in client.post("/c/news/plan/accounts/", twice).text
     twice["confirmed"] = "yes"
     assert "linked to another assessor" in client.post("/c/news/plan/accounts/", twice).text
     assert linking.stand_ins(campaign).count() == 2
@@ -73,9 +73,59 @@ def test_nobody_comes_to_judge_an_item_twice(db, begun):
         ]
 
 
+def _all_about(campaign):
+    members = campaign.memberships.values_list("person", "role", "code", "active", "conflicts")
+    return (
+        set(members),
+        set(campaign.assignments.values_list("pk", "assessor", "archived", "status")),
+        set(campaign.peers.values_list("pk", "author")),
+        set(campaign.topics.values_list("pk", "developer", "assessor")),
+    )
+
+
+@pytest.mark.parametrize("role", [Role.ASSESSOR, Role.ORGANIZER])
+def test_undoing_a_link_puts_everything_back_and_happens_once(owner, role):
+    campaign, named = imported(RATINGS)
+    judge = cast.member(campaign, "Judge", role)
+    named["A"].conflicts.add(campaign.teams.create(name="Blue"))
+    set_options(campaign, [judge], judgments_per_item=2)
+    plan(campaign)
+    before, client = _all_about(campaign), cast.client_of(owner)
+    linking.link(named["A"], judge)
+    assert campaign.assignments.filter(archived=True).exists()
+    [row] = client.get("/api/campaigns/news/plan/links/").json()["results"]
+    assert (row["name"], row["person"]) == ("Assessor A", judge.pk)
+    stale = linking.links(campaign).get()
+    assert client.delete(f"/api/campaigns/news/plan/links/{row['id']}/").status_code == 204
+    assert _all_about(campaign) == before
+    with pytest.raises(InputError, match="undone already"):
+        linking.unlink(stale)
+    assert not import_files("news", [SUMMARIES, RATINGS]).changes_anything
+
+
+@pytest.mark.parametrize("cause", ["worked as Assessor A since", "later import names Assessor A"])
+def test_a_link_stays_once_something_depends_on_it(owner, cause):
+    campaign, named = imported(RATINGS)
+    linking.link(named["A"], owner)
+    if "import" in cause:
+        import_files("news", [File("more.csv", RATINGS.data.replace(b"D04", b"D05"))])
+    else:
+        cast.edit(campaign.assignments.get(), {"answer:readability": 2})
+    before, made = _all_about(campaign), linking.links(campaign).get()
+    with pytest.raises(InputError, match=cause):
+        linking.unlink(made)
+    address = f"/c/news/plan/accounts/{made.pk}/undo/"
+    assert cause in cast.client_of(owner).post(address, {"confirmed": "yes"}).text
+    assert _all_about(campaign) == before
+
+
 @pytest.mark.browser
 def test_the_page_for_linking_is_accessible(visit, owner):
-    imported(preset="duc2001")
+    campaign, named = imported(preset="duc2001")
+    linking.link(named["B"], cast.member(campaign, "Judge", Role.ASSESSOR))
     page = visit(owner, "/c/news/plan/accounts/")
     page.get_by_label("Assessor A is").select_option(index=1)
     assert_accessible(page)
+    page.get_by_role("link", name="Undo the link of Assessor B").click()
+    page.get_by_role("button", name="Undo the link").click()
+    page.get_by_label("Assessor B is").wait_for()

@@ -1,0 +1,1 @@
+"""Taking an import back whole, while nothing depends on it."""
