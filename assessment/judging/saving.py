@@ -193,7 +193,7 @@ def apply(assignment: Assignment, person: Person, edit: Edit) -> Receipt:
         difference(before.entries, after.entries) | flagged,
         basis_before=before.basis if before.basis != after.basis else None,
         key=edit.key,
-        shown=_storable(shown),
+        shown=storable(shown),
         note=edit.note,
     )
     if shown:
@@ -271,10 +271,10 @@ def converted(task: Task, entries: Entries) -> Entries:
             typed[key] = None if value is None else msgspec.convert(value, shape)
         except (msgspec.ValidationError, UnicodeError) as error:
             raise InputError(f"The entry {key!r} is not valid: {error}") from None
-    return {key: None if value == "" else value for key, value in _storable(typed).items()}
+    return {key: None if value == "" else value for key, value in storable(typed).items()}
 
 
-def _storable(value: Any) -> Any:
+def storable(value: Any) -> Any:
     """As JSON values, without the characters that a database cannot hold."""
     try:
         encoded = msgspec.json.encode(value)

@@ -9,8 +9,9 @@ from django.db.models import Q
 from assessment.campaigns.models import Campaign, Case
 from assessment.config.rows import in_groups
 from assessment.exchange.exporting.tables import targets_of
+from assessment.exchange.importing.base import IMPORTERS
 from assessment.judging import assessors
-from assessment.judging.models import STARTED, Assignment, Entries, Rival, Version
+from assessment.judging.models import STARTED, Assignment, Rival, Version
 from assessment.judging.task import TASKS, shared_kinds
 
 _COLUMNS = (
@@ -32,8 +33,9 @@ def judgments(campaign: Campaign) -> Iterator[bytes]:
     )
     encoder = msgspec.json.Encoder()
     for rows in in_groups(work.iterator(2000), 2000):
-        entries, rivals = _entries(rows), dict[int, Any]()
-        beside = Rival.objects.filter(assignment__in=list(entries)).order_by("pk")
+        versions, rivals = _versions(rows), dict[int, Any]()
+        bases = _bases(rows, versions)
+        beside = Rival.objects.filter(assignment__in=list(versions)).order_by("pk")
         for pk, code in beside.values_list("assignment", "summary__peer__code"):
             rivals.setdefault(pk, {"rivals": []})["rivals"].append(code)
         yield encoder.encode_lines(
@@ -53,23 +55,35 @@ def judgments(campaign: Campaign) -> Iterator[bytes]:
                 "changed_at": row.changed_at,
                 "seconds": row.active_seconds,
                 "flag": row.flag,
-                "entries": entries[row.pk],
+                "entries": versions[row.pk].entries,
+                "basis": bases.get(row.pk, {}),
             }
             for row in rows
         )
 
 
-def _entries(rows: list[Any]) -> dict[int, Entries]:
-    """Of the finished version if there is one, as it stands on today's material."""
-    entries = {row.pk: (row.finished or row.draft or Version()).entries for row in rows}
+def _versions(rows: list[Any]) -> dict[int, Version]:
+    """The finished version if there is one, as it stands on today's material."""
+    versions = {row.pk: row.finished or row.draft or Version() for row in rows}
     makers = [row.pk for row in rows if row.finished_at and not TASKS[row.kind].shared]
     made = list(Assignment.objects.filter(pk__in=makers).select_related("topic", "summary"))
     for kind in {one.kind for one in made}:
         work = [one.without_draft() for one in made if one.kind == kind]
         standing = zip(work, TASKS[kind].standings(work), strict=True)
-        entries |= {one.pk: version.entries for one, version in standing}
+        versions |= {one.pk: version for one, version in standing}
     for kind in shared_kinds():
         done = [row for row in rows if row.kind == kind and row.finished]
         scored = TASKS[kind].as_scored([(row.case, row.finished) for row in done])
-        entries |= {row.pk: version.entries for row, version in zip(done, scored, strict=True)}
-    return entries
+        versions |= {row.pk: version for row, version in zip(done, scored, strict=True)}
+    return versions
+
+
+def _bases(rows: list[Any], versions: dict[int, Version]) -> dict[int, dict[str, Any]]:
+    """What the finished ones need beside their entries, to be imported elsewhere."""
+    bases = {}
+    for importer in IMPORTERS.values():
+        for kind in importer.takes_lines:
+            done = [row for row in rows if row.kind == kind and row.finished_at]
+            found = importer.bases(kind, [(row.case, versions[row.pk]) for row in done])
+            bases |= {row.pk: basis for row, basis in zip(done, found, strict=True)}
+    return bases

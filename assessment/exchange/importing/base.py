@@ -1,9 +1,9 @@
 """What a kind of task declares if files can bring its judgments."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.db.models import Q
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from assessment.campaigns.protocol import Protocol
 from assessment.config.registry import Provided
 from assessment.exchange.importing.changes import Changes
 from assessment.exchange.importing.work import Work
+from assessment.judging.models import Version
 from assessment.judging.task import NONE
 from scoring.formats.evaluation import Evaluation
 from scoring.formats.mapping.roles import ROLES, Role, by_name
@@ -61,6 +62,10 @@ class Importer:
     """What a column can be for this kind. Such cells come in `Evaluation.cells`."""
     takes_lines: ClassVar[tuple[str, ...]] = ()
     """The kinds of task whose lines of the `judgments` export it takes, through `lines.by_case`."""
+
+    def bases(self, kind: str, done: Sequence[tuple[int, Version]]) -> Iterator[dict[str, Any]]:
+        """For the export: what these versions, each with its case's id, need to be imported."""
+        return (version.basis for _, version in done)
 
     def unpack(self, evaluation: Evaluation) -> None:
         """Add the material that those lines hold. Their entries have their shapes by now."""

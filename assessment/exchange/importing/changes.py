@@ -11,7 +11,7 @@ from django.db.models import Model
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Case, Peer, Summary, Topic
 from assessment.judging import assessors
-from assessment.judging.models import Version
+from assessment.judging.models import Purpose, Version
 from assessment.judging.task import Aspect
 from scoring.formats.evaluation import Target
 from scoring.formats.report import Problems
@@ -93,6 +93,8 @@ class Judgment:
     flag: str = ""
     version: Version | None = None
     """None for work whose result is kept elsewhere."""
+    model: Summary | None = None
+    purpose: str = Purpose.REGULAR
 
 
 class Changes:

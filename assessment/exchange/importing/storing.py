@@ -120,13 +120,19 @@ class Storing:
         self.lease.insert([self._assignment(judgment, now) for judgment in judgments])
 
     def _assignment(self, judgment: Judgment, now: datetime) -> Assignment:
-        case = judgment.case
+        case, task = judgment.case, TASKS[judgment.kind]
         case.campaign_id = self.changes.campaign.pk
         case.document_set.topic_id = case.document_set.topic_id or case.document_set.topic.pk
-        return new_assignment(
+        summary, model = (it.pk if it else None for it in (judgment.summary, judgment.model))
+        assignment = new_assignment(
             judgment.kind,
-            case,
-            judgment.summary.pk if judgment.summary else None,
+            Topic(pk=case.document_set.topic_id, campaign_id=case.campaign_id)
+            if task.develops
+            else case,
+            # A written model is the work's result, and so no part of its item.
+            None if task.writes else summary,
+            model,
+            purpose=judgment.purpose,
             batch_id=self.batch.pk,
             assessor_id=judgment.assessor.pk,
             slot=judgment.slot,
@@ -134,10 +140,10 @@ class Storing:
             status=Status.DONE,
             finished_at=now,
             finished=judgment.version,
-            unasked=TASKS[judgment.kind].unanswered(
-                self.changes.protocol, judgment.version or Version()
-            ),
+            unasked=task.unanswered(self.changes.protocol, judgment.version or Version()),
         )
+        assignment.summary_id = summary
+        return assignment
 
     def _check_undisturbed(self) -> None:
         campaign = Campaign(pk=self.changes.campaign.pk)

@@ -8,6 +8,7 @@ from django.db.models import Sum
 from assessment.campaigns.models import Case, Summary
 from assessment.exchange.importing.changes import Changes, Judgment
 from assessment.judging.models import Assignment, Purpose, lasting_assignments
+from assessment.judging.task import TASKS
 
 FIRST_SLOT_BESIDE_A_PLAN = 1000
 """The planner cannot see hidden rows, so they keep clear of the slots that it hands out."""
@@ -27,29 +28,49 @@ class Work:
     def __init__(self, changes: Changes) -> None:
         self.changes = changes
         self._case: Case | None = None
-        self._rows: dict[tuple[str, int | None], list[Assignment]] = {}
-        self._placed: dict[tuple[str, int], int] = {}
+        self._rows: dict[tuple[str, int | None, str], list[Assignment]] = {}
+        self._placed: dict[tuple[object, ...], list[Judgment]] = defaultdict(list)
+        self._displaced: set[int] = set()
 
-    def on(self, kind: str, case: Case, summary: Summary | None = None) -> list[Assignment]:
-        """The item's regular assignments, also those archived with their material."""
+    def on(
+        self, kind: str, case: Case, summary: Summary | None = None, purpose: str = Purpose.REGULAR
+    ) -> list[Assignment]:
+        """The item's assignments, also those archived with their material."""
+        if TASKS[kind].develops:
+            topic = case.document_set.topic_id if case.pk else None
+            return list(lasting_assignments().filter(topic=topic, kind=kind, purpose=purpose))
         if case is not self._case:
             self.changes.pulse()
-            self._case, self._rows, self._placed = case, defaultdict(list), {}
-            stored = lasting_assignments().filter(case=case.pk, purpose=Purpose.REGULAR)
-            for row in stored if case.pk else ():
-                self._rows[row.kind, row.summary_id].append(row)
+            self._case, self._rows = case, defaultdict(list)
+            for row in lasting_assignments().filter(case=case.pk) if case.pk else ():
+                shown = None if TASKS[row.kind].writes else row.summary_id
+                self._rows[row.kind, shown, row.purpose].append(row)
+        if TASKS[kind].writes:
+            summary = None
         if summary and not summary.pk:
             return []
-        return self._rows[kind, summary.pk if summary else None]
+        return self._rows[kind, summary.pk if summary else None, purpose]
+
+    def _beside(self, judgment: Judgment) -> list[Assignment]:
+        rows = self.on(judgment.kind, judgment.case, judgment.summary, judgment.purpose)
+        model = judgment.model
+        return [row for row in rows if model is None or row.model_id == model.pk]
 
     def earlier(self, judgment: Judgment) -> Assignment | None:
         """The assignment that this judgment became in an earlier import, if any."""
-        rows = [r for r in self.on(judgment.kind, judgment.case, judgment.summary) if r.started]
+        rows = [row for row in self._beside(judgment) if row.started]
         own = [row for row in rows if row.assessor_id == judgment.assessor.pk]
         return min(own, key=lambda row: row.archived, default=None) or next(
             (row for row in rows if row.batch_id and row.revision and self._was_handed_on(row)),
             None,
         )
+
+    def placed(self, judgment: Judgment) -> Judgment | None:
+        """The one of this import that leaves no room for it."""
+        task = TASKS[judgment.kind]
+        several = (task.shared or task.writes) and judgment.purpose == Purpose.REGULAR
+        others = self._placed.get(_item_of(judgment), ())
+        return next((it for it in others if it.assessor is judgment.assessor or not several), None)
 
     def _was_handed_on(self, row: Assignment) -> bool:
         """Imported work that reopens can be given to someone who signs in."""
@@ -58,15 +79,14 @@ class Work:
 
     def place(self, judgment: Judgment) -> None:
         """Give it a slot. One planned assignment that nobody has touched gives way."""
-        changes, subject = self.changes, judgment.summary or judgment.case
-        rows = [
-            r for r in self.on(judgment.kind, judgment.case, judgment.summary) if not r.archived
-        ]
-        key = judgment.kind, id(subject)
-        first = FIRST_SLOT_BESIDE_A_PLAN if subject.pk else 0
-        judgment.slot = max([first, self._placed.get(key, 0), *(row.slot + 1 for row in rows)])
-        self._placed[key] = judgment.slot + 1
-        planned = [row for row in rows if not row.started]
+        changes, subject = self.changes, _subject_of(judgment)
+        rows = [row for row in self._beside(judgment) if not row.archived]
+        placed, is_regular = self._placed[_item_of(judgment)], judgment.purpose == Purpose.REGULAR
+        if is_regular:
+            first = FIRST_SLOT_BESIDE_A_PLAN if subject.pk else 0
+            judgment.slot = max([first, *(it.slot + 1 for it in (*rows, *placed[-1:]))])
+        placed.append(judgment)
+        planned = [row for row in rows if not row.started and row.pk not in self._displaced]
         own = [
             row
             for row in planned
@@ -75,9 +95,10 @@ class Work:
         if planned:
             giving_way = own[0] if own else max(planned, key=lambda row: row.slot)
             changes.displaced.append(giving_way.pk)
-            self._rows[judgment.kind, giving_way.summary_id].remove(giving_way)
-        # Even a hidden row would keep a person who signs in from being given the same item.
-        is_late = bool(subject.pk and judgment.assessor.email)
+            self._displaced.add(giving_way.pk)
+        # Even a hidden row would keep a person who signs in from being given the same item,
+        # or an organizer from adjudicating it.
+        is_late = bool(subject.pk and (judgment.assessor.email or not is_regular))
         (changes.late_judgments if is_late else changes.judgments).append(judgment)
 
     def has_begun(self, case: Case) -> bool:
@@ -90,3 +111,12 @@ class Work:
     def require_undisturbed(self, case: Case) -> None:
         if case.pk and case.pk not in self.changes.undisturbed:
             self.changes.undisturbed |= activity([case.pk])
+
+
+def _subject_of(judgment: Judgment) -> Case | Summary:
+    return judgment.case if TASKS[judgment.kind].writes else judgment.summary or judgment.case
+
+
+def _item_of(judgment: Judgment) -> tuple[object, ...]:
+    """By identity, as new rows have no id yet."""
+    return judgment.kind, id(_subject_of(judgment)), id(judgment.model), judgment.purpose

@@ -121,27 +121,10 @@ villages were flooded”. Mark 3, and grade it “Most”."""
 
     def check(self, assignment: Assignment, version: Version, changed: Entries) -> None:
         scales.check(assignment, changed, QUALITY + EXCESS)
-        for unit, entry in numbered(changed, "unit").items():
-            if not 1 <= unit <= len(units.model_units(assignment.model_id)):
-                raise InputError(f"The model has no unit {unit}.")
-            for number in entry["peer_units"]:
-                if not 1 <= number <= len(version.basis["units"]):
-                    raise InputError(f"The peer has no unit {number}.")
+        check_marks(version, changed, len(units.model_units(assignment.model_id)))
 
     def problems(self, assignment: Assignment, version: Version) -> list[str]:
-        problems = scales.missing(version.entries, QUALITY)
-        graded = numbered(version.entries, "unit")
-        for unit in range(1, len(units.model_units(assignment.model_id)) + 1):
-            grade, marked = (graded.get(unit, {}).get(key) for key in ("grade", "peer_units"))
-            if marked and not grade:
-                problems.append(f"Model unit {unit} has peer units but no grade.")
-            elif grade and not marked:
-                problems.append(f"Model unit {unit} has a grade but no peer unit.")
-            elif grade is None:
-                problems.append(f"Model unit {unit} is not graded.")
-        if has_excess(version):
-            problems += scales.missing(version.entries, EXCESS)
-        return problems
+        return what_is_lacking(version, len(units.model_units(assignment.model_id)))
 
     def describe(self, key: str, value: Any, context: Context) -> tuple[str, str]:
         if not (unit := numbered({key: value}, "unit")):
@@ -173,3 +156,28 @@ def has_excess(version: Version) -> bool:
     """Whether any peer unit is unmarked."""
     marked = {n for entry in named(version.entries, "unit").values() for n in entry["peer_units"]}
     return len(marked) < len(version.basis["units"])
+
+
+def check_marks(version: Version, changed: Entries, model_units: int) -> None:
+    for unit, entry in numbered(changed, "unit").items():
+        if not 1 <= unit <= model_units:
+            raise InputError(f"The model has no unit {unit}.")
+        for number in entry["peer_units"]:
+            if not 1 <= number <= len(version.basis["units"]):
+                raise InputError(f"The peer has no unit {number}.")
+
+
+def what_is_lacking(version: Version, model_units: int) -> list[str]:
+    problems = scales.missing(version.entries, QUALITY)
+    graded = numbered(version.entries, "unit")
+    for unit in range(1, model_units + 1):
+        grade, marked = (graded.get(unit, {}).get(key) for key in ("grade", "peer_units"))
+        if marked and not grade:
+            problems.append(f"Model unit {unit} has peer units but no grade.")
+        elif grade and not marked:
+            problems.append(f"Model unit {unit} has a grade but no peer unit.")
+        elif grade is None:
+            problems.append(f"Model unit {unit} is not graded.")
+    if has_excess(version):
+        problems += scales.missing(version.entries, EXCESS)
+    return problems

@@ -1,15 +1,23 @@
-"""DUC 2001's files hold no grades, but say whose summary is the model."""
+"""DUC 2001's files, which say whose summary is the model; and units and grades from an export."""
 
 from collections import defaultdict
+from typing import Any
 
 from msgspec.structs import replace
 
-from assessment.campaigns.models import Summary
+from assessment.campaigns.models import Campaign, Summary
 from assessment.campaigns.protocol import PRESETS, Protocol
+from assessment.exchange.importing import lines
 from assessment.exchange.importing.base import Facts, Importer
 from assessment.exchange.importing.changes import Changes
 from assessment.exchange.importing.work import Work
+from assessment.judging.models import STARTED, Assignment, Version, lasting_assignments
 from assessment.judging.task import Aspect
+from assessment.kinds import scales
+from assessment.kinds.coverage import units
+from assessment.kinds.coverage.grade import EXCESS, QUALITY, check_marks, what_is_lacking
+from assessment.kinds.spans import check_units
+from scoring.errors import InputError
 from scoring.formats.evaluation import Evaluation, Target
 
 
@@ -47,3 +55,64 @@ class Duc2001(Importer):
                 continue
             for row in new:
                 row.is_model = row.peer is selector
+
+
+class Grades(Importer):
+    name, takes_lines = "grades", ("segment", "grade")
+
+    def note(self, facts: Facts, held: Campaign | None, evaluation: Evaluation) -> None:
+        segmented = lasting_assignments().filter(STARTED, campaign=held, kind="segment")
+        brought = any(line.task in self.takes_lines for line in evaluation.judgments)
+        if brought or (held and segmented.exists()):
+            facts.settings.add("grading")
+
+    def nearest(self, facts: Facts) -> Protocol | None:
+        return facts.shape(PRESETS["duc2001"].protocol) if "grading" in facts.settings else None
+
+    def compare(self, changes: Changes, evaluation: Evaluation, work: Work) -> None:
+        for own in lines.by_case(changes, evaluation, work, *self.takes_lines).values():
+            in_files: dict[str, object] = {}
+            for line in own:
+                with line.checked():
+                    if line.kind == "segment":
+                        in_files[line.source.peer] = _take_units(line)
+                    elif line.is_new():
+                        _take_grades(line, in_files.get(line.source.model))
+
+
+def _take_units(line: lines.Line) -> Any:
+    if not (spans := line.entries.get("units")):
+        raise InputError("The model has no units.")
+    if line.is_new():
+        check_units(spans, line.needed_text(line.summary))
+        line.take(Version(line.entries))
+    return spans
+
+
+def _take_grades(line: lines.Line, model_units: Any) -> None:
+    if line.model is None:
+        raise InputError("The line names no model.")
+    begun = [row for row in line.work.on("segment", line.case, line.model) if row.started]
+    held = [row.finished and row.finished.entries["units"] for row in begun]
+    if held and (held[0] is None or model_units not in (None, held[0])):
+        raise InputError("The campaign has other units for this model. Discard that work first.")
+    if not (model_units := model_units or next(iter(held), None)):
+        raise InputError(f"The units of model {line.source.model} are missing.")
+    line.work.require_undisturbed(line.case)
+    version = Version(line.entries, {"units": _peer_units(line)})
+    scales.check(Assignment(), line.entries, QUALITY + EXCESS)
+    check_marks(version, line.entries, len(model_units))
+    if problems := what_is_lacking(version, len(model_units)):
+        raise InputError(problems[0])
+    line.take(version)
+
+
+def _peer_units(line: lines.Line) -> units.Units:
+    text = line.needed_text(line.summary)
+    if "units" not in line.source.basis:
+        # Release 0.1.0 did not export them.
+        split = Summary(text=text, units=line.summary and line.summary.units)
+        return units.peer_units(split, line.changes.options.language or line.case.campaign.language)
+    spans = lines.shaped(line.source.basis["units"], list[tuple[int, int]])
+    check_units(spans, text)
+    return [list(span) for span in spans]

@@ -12,7 +12,7 @@ from assessment.judging.suggestions.helpers import Helper, Offer, Source, listed
 from assessment.judging.task import named
 from assessment.kinds.coverage import units
 from assessment.kinds.coverage.grade import GradePeer, has_excess
-from assessment.kinds.coverage.importing import Duc2001
+from assessment.kinds.coverage.importing import Duc2001, Grades
 from assessment.kinds.coverage.segment import Segment
 from assessment.material.panels import Panel
 from assessment.results.scorers.judged import Judged, JudgmentScorer
@@ -59,7 +59,7 @@ def _can_split(summary: Summary) -> bool:
 
 
 PROVIDES = [
-    *(Segment(), GRADE, Coverage(), Duc2001()),
+    *(Segment(), GRADE, Coverage(), Duc2001(), Grades()),
     Setting.switch(
         "grading",
         "Grade coverage, as in DUC 2001",

@@ -1,11 +1,12 @@
 """What developing topics and writing models add to Mastaba."""
 
 from assessment.campaigns.protocol import Setting
+from assessment.kinds.preparation.importing import Preparation
 from assessment.kinds.preparation.topic import DevelopTopic
 from assessment.kinds.preparation.write import Write
 
 PROVIDES = [
-    *(DevelopTopic(), Write()),
+    *(DevelopTopic(), Write(), Preparation()),
     Setting.switch(
         "develop_topics",
         "Develop topics",

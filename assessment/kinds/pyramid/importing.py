@@ -1,42 +1,67 @@
 """Pyramids, as versions of their case's, and peer annotations, each tied to its version."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import PurePath
+from typing import Any
 
 import msgspec
 from django.db.models import F, Q
+from msgspec.structs import replace
 
 from assessment.campaigns.models import Batch, Campaign
 from assessment.campaigns.protocol import PRESETS, Protocol
+from assessment.exchange.importing import lines
 from assessment.exchange.importing.base import Facts, Importer
 from assessment.exchange.importing.changes import EDITED, Changes, Judgment
 from assessment.exchange.importing.work import Work
 from assessment.judging import counted
 from assessment.judging.assessors import UNNAMED
-from assessment.judging.models import Assignment, Version, lasting_assignments
+from assessment.judging.models import Assignment, Purpose, Version, lasting_assignments
 from assessment.judging.task import numbered
+from assessment.kinds.pyramid import exported_lines
 from assessment.kinds.pyramid.models import SCU, Pyramid
 from assessment.kinds.pyramid.versions import matched
+from scoring.errors import InputError
 from scoring.formats.evaluation import Evaluation, PeerAnnotation, PyramidVersion, Target
+from scoring.formats.files import stem
 from scoring.formats.importing.pyramids import weights_of, wording_of
 from scoring.pyramid import structure
 
 FIRST_HIDDEN_VERSION = 1_000_000
 """Until they are published, versions keep clear of the numbers that assessors' versions get."""
+SECOND_ASSESSOR = (
+    "Takes files whose annotations differ from the campaign's as other assessors', "
+    "named after the files"
+)
+NAME_THEM = ". If it is another assessor's, put the file in a folder by-NAME and import the folder"
 
 
 class Pyramids(Importer):
-    name = "pyramid"
+    name, takes_lines = "pyramid", ("pyramid", "review", "match")
+
+    def bases(self, kind: str, done: Sequence[tuple[int, Version]]) -> Iterator[dict[str, Any]]:
+        if kind == "match":
+            return exported_lines.match_bases(done)
+        return (version.basis if kind == "pyramid" else {} for _, version in done)
+
+    def unpack(self, evaluation: Evaluation) -> None:
+        lines.bring_texts(evaluation, exported_lines.texts_in(evaluation.judgments))
 
     def note(self, facts: Facts, held: Campaign | None, evaluation: Evaluation) -> None:
         built = Pyramid.objects.filter(case__campaign=held, state=Pyramid.State.CURRENT)
-        if evaluation.pyramids or (held and built.exists()):
+        in_lines = any(line.task == "pyramid" for line in evaluation.judgments)
+        if evaluation.pyramids or in_lines or (held and built.exists()):
             facts.settings.add("pyramids")
 
     def nearest(self, facts: Facts) -> Protocol | None:
         has_models = facts.from_nist and facts.model_counts and not facts.from_early_nist
         preset = PRESETS["tac2008" if facts.labels - {""} else "duc2005"]
-        return facts.shape(preset.protocol) if "pyramids" in facts.settings or has_models else None
+        # Grading has a score of its own by the name of one of the presets' questions.
+        protocol = replace(preset.protocol, questions=()) if "grading" in facts.settings else None
+        shaped = facts.shape(protocol or preset.protocol)
+        return shaped if "pyramids" in facts.settings or (has_models and not protocol) else None
 
     def aspect(self, protocol: Protocol) -> str:
         return f"pyramids of {protocol.models_per_set} models" * ("pyramids" in protocol.settings)
@@ -50,11 +75,18 @@ class Pyramids(Importer):
         for each in evaluation.annotations:
             if changes.summary(each.target, each.peer):
                 peers[changes.targets[each.target]].append(each)
-        for target in dict.fromkeys([*versions, *peers]):
+        exported = lines.by_case(changes, evaluation, work, *self.takes_lines)
+        seconds = set(_second_assessors(changes, work, peers))
+        for target in dict.fromkeys([*versions, *peers, *exported]):
             case = _PyramidsOfCase(changes, work, target)
-            case.take_versions(versions[target], {id(each.pyramid) for each in peers[target]})
+            made_on = case.add_versions_in(exported[target], versions[target])
+            annotated = [*(each.pyramid for each in peers[target]), *made_on.values()]
+            case.take_versions(versions[target], set(map(id, annotated)))
             for each in peers[target]:
-                case.take_annotation(each)
+                case.take_annotation(each, (each.annotator or each.file) in seconds)
+            for line, pyramid in made_on.items():
+                with line.checked():
+                    case.take_line(line, pyramid)
 
     def dependents(self, batch: Batch) -> Q:
         cases = Pyramid.objects.filter(batch=batch).values("case")
@@ -63,6 +95,16 @@ class Pyramids(Importer):
     def step_aside(self, batch: Batch) -> None:
         hidden = F("version") + FIRST_HIDDEN_VERSION
         Pyramid.with_staged.filter(batch=batch).update(state=Pyramid.State.EARLIER, version=hidden)
+
+
+def _second_assessors(
+    changes: Changes, work: Work, peers: dict[Target, list[PeerAnnotation]]
+) -> Iterator[str]:
+    """The annotators, and the files without one, that cannot be the unnamed assessor's."""
+    for target, own in peers.items() if UNNAMED in changes.people else ():
+        if changes.cases[target].pk and (asked := [it for it in own if it.annotator or it.file]):
+            case = _PyramidsOfCase(changes, work, target)
+            yield from (it.annotator or it.file for it in asked if case.contradicts(it))
 
 
 class _PyramidsOfCase:
@@ -79,6 +121,62 @@ class _PyramidsOfCase:
         }
         self.rows: dict[int, Pyramid] = {}
         """By the identity of a pyramid from the files."""
+        self.named: set[int] = set()
+        """The unnamed assessor's assignments that this import gives a name."""
+
+    def add_versions_in(
+        self, exported: list[lines.Line], versions: list[PyramidVersion]
+    ) -> dict[lines.Line, structure.Pyramid | None]:
+        """Gives each review and match with its pyramid; None stands for the campaign's."""
+
+        def listed(pyramid: structure.Pyramid) -> structure.Pyramid:
+            same = [it.pyramid for it in versions if weights_of(it.pyramid) == weights_of(pyramid)]
+            if not same:
+                versions.insert(0, PyramidVersion(self.target, pyramid, built_by))
+            return same[-1] if same else pyramid
+
+        # An organizer who took the pyramid over has a line with the same SCUs as its builder's.
+        built = [line for line in exported if line.kind == "pyramid"]
+        built.sort(key=lambda line: line.source.purpose != Purpose.REGULAR)
+        built_by = built[0].source.assessor if built else ""
+        current, made_on = versions[-1].pyramid if versions else None, {}
+        if built:
+            known, current = [*(it.pyramid for it in versions), *self.held.values()], None
+            with built[0].checked():
+                current = listed(exported_lines.pyramid_of(built[0], known))
+            if current is None:
+                return {}
+            versions.sort(key=lambda version: version.pyramid is current)
+        for line in (line for line in exported if line.kind != "pyramid"):
+            with line.checked():
+                earlier = exported_lines.earlier_pyramid(line)
+                made_on[line] = listed(earlier) if earlier else current
+        return made_on
+
+    def take_line(self, line: lines.Line, stated: structure.Pyramid | None) -> None:
+        if not line.is_new():
+            return
+        if (pyramid := self.rows[id(stated)] if stated else self.current) is None:
+            raise InputError(f"The pyramid is missing. {exported_lines.WITH_PYRAMIDS}")
+        if line.kind == "match":
+            uids = {scu.uid for scu in (stated or self.held[pyramid]).scus}
+            entries, text = exported_lines.matches_of(line, uids)
+            line.take(Version(entries, {"text": text, "pyramid": pyramid.key}), "peer annotations")
+        elif line.entries.get("approved") and pyramid is self.current:
+            line.take(Version(line.entries, {"pyramid": pyramid.key}))
+        else:
+            self.changes.note("Passes over reviews that do not approve the current pyramid", line)
+
+    def contradicts(self, brought: PeerAnnotation) -> bool:
+        """A file of the same name as before is a correction, and no other person's."""
+        summary = self.changes.summaries[self.target, brought.peer]
+        return any(
+            row.batch
+            and self._is_unnamed(row)
+            and not (row.changed_at or self._equal(row, brought.annotation))
+            and PurePath(brought.file).name not in row.batch.file_names
+            for row in self.work.on("match", self.case, summary)
+        )
 
     def take_versions(self, versions: list[PyramidVersion], annotated: set[int]) -> None:
         new: list[Pyramid] = []
@@ -142,8 +240,11 @@ class _PyramidsOfCase:
         elif rows and creator and self._is_unnamed(rows[0]):
             self._name(rows[0], creator)
 
-    def take_annotation(self, brought: PeerAnnotation) -> None:
-        changes, (_, peer, annotation, annotator, embedded, _) = self.changes, brought
+    def take_annotation(self, brought: PeerAnnotation, is_second: bool) -> None:
+        changes, (_, peer, annotation, annotator, embedded, file) = self.changes, brought
+        if is_second and not annotator:
+            annotator = stem(PurePath(file).name)
+            changes.note(SECOND_ASSESSOR, annotator)
         pyramid = self.rows[id(embedded)] if embedded else self.current
         if pyramid is None:
             changes.problems.add(f"the pyramid of {self.target} is missing")
@@ -154,7 +255,10 @@ class _PyramidsOfCase:
                 cause = f"peer {peer} matches SCU {min(unknown)}, which {self.target} lacks"
                 changes.problems.add(cause)
         summary = changes.summaries[self.target, peer]
-        for row in (row for row in self.work.on("match", self.case, summary) if row.started):
+        rows = [row for row in self.work.on("match", self.case, summary) if row.started]
+        person = changes.people.get(annotator)
+        has_own = person is not None and any(row.assessor_id == person.pk for row in rows)
+        for row in () if is_second or has_own else rows:
             # The table that names the annotators may have come with only one of two imports.
             if not annotator and (
                 (row.changed_at and row.batch_id) or self._equal(row, annotation)
@@ -175,7 +279,10 @@ class _PyramidsOfCase:
         elif earlier.changed_at:
             changes.note(EDITED, name)
         else:
-            changes.problems.add(f"{name}: the annotation differs from the one in the campaign")
+            advice = "To replace that, undo its import first" + NAME_THEM * (not annotator)
+            changes.problems.add(
+                f"{name}: the annotation differs from the one in the campaign. {advice}"
+            )
 
     def _equal(self, row: Assignment, annotation: structure.Annotation) -> bool:
         stored = self.annotations.get(row.pk)
@@ -184,10 +291,11 @@ class _PyramidsOfCase:
 
     def _is_unnamed(self, row: Assignment) -> bool:
         unnamed = self.changes.people.get(UNNAMED)
-        return unnamed is not None and row.assessor_id == unnamed.pk
+        return unnamed is not None and row.assessor_id == unnamed.pk and row.pk not in self.named
 
     def _name(self, row: Assignment, code: str) -> None:
         if code != UNNAMED:
+            self.named.add(row.pk)
             self.changes.edit(Assignment(pk=row.pk), assessor=self.changes.person(code))
 
 

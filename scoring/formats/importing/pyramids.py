@@ -18,9 +18,6 @@ EARLIER = (
 )
 MERGED = "the pyramid inside differs in wording only, so that of the set's other .pan files is used"
 OWN_ASSESSOR = "each file as the work of another assessor, as they annotate the same summaries"
-NAME_THEM = (
-    "If they are two assessors', put each one's files in a folder by-NAME and import the folders"
-)
 
 
 def take_sacrerouge(file: File, found: Findings) -> None:

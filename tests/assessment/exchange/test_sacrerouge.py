@@ -74,6 +74,25 @@ def test_a_second_assessor_is_taken_also_where_both_agree(files, names):
     assert not bring(PYRAMID, *files).changes_anything
 
 
+@pytest.mark.parametrize(("name", "second"), [("bob.jsonl", "bob"), ("by-Bob/a.jsonl", "Bob")])
+def test_a_second_assessor_may_come_in_a_later_import(name, second):
+    bring(PYRAMID, file("a.jsonl", *FIRST))
+    bring(file(name, *SECOND))
+    names = sorted([second, "Unnamed assessor"])
+    assert judges() == [(peer, name) for peer in ("bart", "lead") for name in names]
+    assert not bring(file(name, *SECOND)).changes_anything
+
+
+def test_the_same_file_with_other_annotations_is_refused_with_advice_that_works(tmp_path):
+    bring(PYRAMID, file("a.jsonl", *FIRST))
+    with pytest.raises(InputError, match="in a folder by-NAME and import the folder"):
+        bring(file("a.jsonl", *SECOND))
+    (tmp_path / "by-Bob").mkdir()
+    (tmp_path / "by-Bob" / "a.jsonl").write_text("\n".join(SECOND))
+    bring(tmp_path / "by-Bob")
+    assert scores()["barn", "bart", "pyramid"] == 0.75
+
+
 def test_a_file_for_each_run_is_one_assessors():
     bring(PYRAMID, file("bart.jsonl", FIRST[0]), file("lead.jsonl", FIRST[1]))
     assert {name for _, name in judges()} == {"Unnamed assessor"}

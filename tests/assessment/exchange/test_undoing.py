@@ -55,7 +55,7 @@ TABLES = [
     [file("docs.csv", "topic,id,text", "ferry,X1,A ferry sank. All were saved.")],
     [file("focus.csv", RATED, "ferry,bart,r1,Focus,3", "ferry,lead,r2,Focus,5")],
     [file("wide.csv", RATED, "storm,bart,r1,Fluency,70")],
-    [file("read.csv", RATED, "ferry,lead,Judge,readability,2")],
+    [file("read.csv", RATED, "ferry,lead,Ann,readability,2")],
     [file("scores.csv", SCORED, "ferry,bart,fluency,0.5", "ferry,lead,bleu,0.1")],
     [file("again.csv", SCORED, "ferry,lead,bleu,0.2", "storm,bart,bleu,0.3")],
 ]
@@ -99,7 +99,7 @@ def everything():
 
 def with_a_judge(preset="ratings"):
     campaign = create_campaign(None, "News", PRESETS[preset].protocol)
-    return cast.member(campaign, "Judge", Role.ASSESSOR)
+    return cast.member(campaign, "Ann", Role.ASSESSOR)
 
 
 def planned(*files):
@@ -117,7 +117,7 @@ def start(seed):
         with_a_judge(("tac2008", "ratings")[seed % 2])
     else:
         bring(file("first.csv", "topic,title", f"{('D0902', 'hail')[seed % 2]},Hail"))
-        cast.member(named(), "Judge", Role.ASSESSOR)
+        cast.member(named(), "Ann", Role.ASSESSOR)
     return random.Random(seed), pool
 
 
@@ -189,9 +189,7 @@ def test_an_earlier_import_goes_while_a_later_one_that_is_independent_stays():
 def test_planned_work_goes_and_displaced_work_returns():
     planned(OUTPUTS)
     before = everything()
-    bring(
-        LATE, file("r.csv", RATED, "ferry,bart,Judge,readability,4", "ferry,lead,r1,readability,1")
-    )
+    bring(LATE, file("r.csv", RATED, "ferry,bart,Ann,readability,4", "ferry,lead,r1,readability,1"))
     work = named().assignments
     assert (
         work.filter(archived=True).count(),
@@ -218,7 +216,7 @@ def test_a_rating_that_was_reopened_for_an_imported_question_is_finished_again()
     for rating in named().assignments.all():
         cast.edit(rating, {"answer:readability": 3, "answer:responsiveness": 3}, finish=True)
     before = everything()
-    bring(file("r.csv", RATED, "ferry,bart,Judge,Focus,4"))
+    bring(file("r.csv", RATED, "ferry,bart,Ann,Focus,4"))
     plan(named())
     assert named().assignments.filter(status=Status.OPEN).count() == 1
     undo()
@@ -235,14 +233,14 @@ def test_what_reference_peers_wrote_of_its_documents_goes_unless_it_is_judged():
         task = named().assignments.get(summary__peer__summarizer="lead")
         if judged:
             cast.edit(task, {"answer:readability": 3})
-            assert "“Rate a summary” (1), by Judge" in obstacles(last())
+            assert "“Rate a summary” (1), by Ann" in obstacles(last())
         else:
             undo()
             assert everything() == before
 
 
 def _own(peer="bart"):
-    return named().assignments.get(summary__peer__code=peer, assessor__name="Judge")
+    return named().assignments.get(summary__peer__code=peer, assessor__name="Ann")
 
 
 def _imported():
@@ -263,11 +261,11 @@ def _reword(judge):
 
 
 DEPENDENTS = {
-    "“Rate a summary” (1), by Judge": lambda judge: cast.edit(_own(), {"answer:readability": 3}),
+    "“Rate a summary” (1), by Ann": lambda judge: cast.edit(_own(), {"answer:readability": 3}),
     "“Rate a summary” (1), by r1": lambda judge: saving.save(
         _imported(), judge, saving.Edit(0, {"answer:fluency": 1})
     ),
-    "(1), by Judge": lambda judge: adjudicate(_imported(), judge, finish=True),
+    "(1), by Ann": lambda judge: adjudicate(_imported(), judge, finish=True),
     "Work depends on it": lambda judge: late_work.hand_in(
         _own(), judge, 0, {"answer:readability": 3}, edition=0, finish=False, seconds=1
     ),
@@ -282,7 +280,7 @@ DEPENDENTS = {
     "builds on it: late.csv": lambda _: bring(LATE),
     "runs for it: Blue": _hand_in,
     "Release 1 was made with it": lambda _: make_release(named(), preview=True),
-    "r1 is linked to the account of Judge": lambda judge: linking.link(
+    "r1 is linked to the account of Ann": lambda judge: linking.link(
         linking.stand_ins(named()).get(), judge
     ),
 }
@@ -305,10 +303,10 @@ def test_work_on_a_replaced_text_or_an_imported_question_keeps_the_import():
     bring(file("r.csv", RATED, "storm,other,r1,Focus,4"))
     assert not actions.foresee(text).obstacles
     cast.edit(_own("lead"), {"answer:focus": 3})
-    assert "by Judge" in obstacles(last())
+    assert "by Ann" in obstacles(last())
     assert not actions.foresee(text).obstacles
     cast.edit(_own(), {"answer:readability": 3})
-    assert "by Judge" in obstacles(text)
+    assert "by Ann" in obstacles(text)
 
 
 def test_a_match_on_an_imported_pyramid_keeps_it():
@@ -319,7 +317,7 @@ def test_a_match_on_an_imported_pyramid_keeps_it():
     task = cast.assign("match", live_cases(named()).first(), judge, "7")
     assert not actions.foresee(last()).obstacles
     cast.edit(task, {"nothing": True}, finish=True)
-    assert "“Match a peer” (1), by Judge" in obstacles(last())
+    assert "“Match a peer” (1), by Ann" in obstacles(last())
 
 
 def test_what_was_removed_by_hand_stands_in_no_way():
@@ -350,7 +348,7 @@ def test_a_campaign_that_the_import_made_goes_unless_someone_has_joined(kept):
     bring(OUTPUTS, RATINGS)
     campaign = named()
     if kept:
-        cast.member(campaign, "Judge", Role.ASSESSOR)
+        cast.member(campaign, "Ann", Role.ASSESSOR)
     assert actions.foresee(last()).removes_campaign != kept
     actions.undo(last())
     jobs.run_to_end(campaign)
@@ -374,7 +372,7 @@ def test_a_save_just_before_the_commit_keeps_the_import(transactional_db, monkey
         return []
 
     monkeypatch.setattr(reverting, "former_sheets", after_the_first_check)
-    with pytest.raises(InputError, match="by Judge"):
+    with pytest.raises(InputError, match="by Ann"):
         actions.undo(last())
     assert _own().draft.entries == {"answer:readability": 3}
 
