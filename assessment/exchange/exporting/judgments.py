@@ -80,7 +80,7 @@ def _versions(rows: list[Any]) -> dict[int, Version]:
 
 def _bases(rows: list[Any], versions: dict[int, Version]) -> dict[int, dict[str, Any]]:
     """What the finished ones need beside their entries, to be imported elsewhere."""
-    bases = {}
+    bases: dict[int, dict[str, Any]] = {}
     for importer in IMPORTERS.values():
         for kind in importer.takes_lines:
             done = [row for row in rows if row.kind == kind and row.finished_at]

@@ -84,7 +84,8 @@ class Work:
         placed, is_regular = self._placed[_item_of(judgment)], judgment.purpose == Purpose.REGULAR
         if is_regular:
             first = FIRST_SLOT_BESIDE_A_PLAN if subject.pk else 0
-            judgment.slot = max([first, *(it.slot + 1 for it in (*rows, *placed[-1:]))])
+            taken = [row.slot for row in rows] + [it.slot for it in placed[-1:]]
+            judgment.slot = max(first, max(taken, default=-1) + 1)
         placed.append(judgment)
         planned = [row for row in rows if not row.started and row.pk not in self._displaced]
         own = [

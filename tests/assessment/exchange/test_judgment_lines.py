@@ -117,7 +117,7 @@ def test_ratings_need_no_texts_and_grades_say_that_they_do(judged):
     assert scores() == {key: it for key, it in scores("bridge").items() if key[2] in rated}
 
 
-def test_a_judgment_takes_the_place_of_a_planned_one_but_never_of_a_persons(judged, organizer):
+def test_what_people_have_changed_since_the_export_stays(judged):
     lines = export("judgments")
     rulings = Assignment.objects.filter(purpose=Purpose.ADJUDICATION, kind="rate")
     edit(rulings.get(), {"answer:readability": 3})
@@ -157,23 +157,24 @@ def test_a_damaged_line_is_refused_or_read_and_never_a_crash(judged):
     assert refused > ROUNDS / 3
 
 
-@pytest.mark.parametrize(
-    ("task", "entries", "cause"),
-    [
-        ("match", {"match:9": {"contributors": [cast.contributor("ab", "a")]}}, "has no SCU 9"),
-        ("match", {"match:1": {"contributors": [cast.contributor("a" * 900, "a" * 900)]}}, "lies"),
-        ("grade", {"unit:1": {"grade": 4, "peer_units": [9]}}, "The peer has no unit 9"),
-        ("grade", {"unit:1": None}, "Model unit 1 is not graded"),
-        ("segment", {"units": [[0, 3]]}, "must reach the end"),
-        ("rate", {"answer:readability": "good"}, "is not valid"),
-    ],
-)
-def test_entries_that_cannot_be_are_refused_with_their_line(judged, task, entries, cause):
-    lines = judgments("bridge")
-    number, line = next(it for it in enumerate(lines, 1) if it[1]["task"] == task)
-    line["entries"] |= entries
-    with pytest.raises(InputError, match=rf"judgments.jsonl\D+{number}\b.*{cause}"):
-        preview("news", [as_file(lines), export("summaries")])
+IMPOSSIBLE = [
+    ("match", {"match:9": {"contributors": [cast.contributor("ab", "a")]}}, "has no SCU 9"),
+    ("match", {"match:1": {"contributors": [cast.contributor("a" * 900, "a" * 900)]}}, "lies"),
+    ("grade", {"unit:1": {"grade": 4, "peer_units": [9]}}, "The peer has no unit 9"),
+    ("grade", {"unit:1": None}, "Model unit 1 is not graded"),
+    ("segment", {"units": [[0, 3]]}, "must reach the end"),
+    ("rate", {"answer:readability": "good"}, "is not valid"),
+]
+
+
+def test_entries_that_cannot_be_are_refused_with_their_line(judged):
+    whole, summaries = judgments("bridge"), export("summaries")
+    for task, entries, cause in IMPOSSIBLE:
+        lines = deepcopy(whole)
+        number, line = next(it for it in enumerate(lines, 1) if it[1]["task"] == task)
+        line["entries"] |= entries
+        with pytest.raises(InputError, match=rf"judgments.jsonl, line {number}: .*{cause}"):
+            preview("news", [as_file(lines), summaries])
 
 
 @pytest.mark.parametrize("slug", ["update", "coverage", "imported"])

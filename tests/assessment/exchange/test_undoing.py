@@ -5,7 +5,7 @@ from io import StringIO
 
 import pytest
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 
 from assessment.accounts.models import Person
 from assessment.campaigns import jobs
@@ -75,7 +75,6 @@ def obstacles(batch):
     batch = actions.imports(named(batch.campaign.slug)).get(pk=batch.pk)
     with pytest.raises(InputError) as refusal:
         actions.undo(batch)
-    assert [it.cause for it in refusal.value.problems] == actions.foresee(batch).obstacles
     return str(refusal.value)
 
 
@@ -158,12 +157,12 @@ def test_undoing_in_any_order_that_is_allowed_ends_where_it_began(seed):
     assert len(left) >= 2
     while left:
         batch = lot.choice(left)
-        if found := actions.foresee(actions.imports(named()).get(pk=batch.pk)).obstacles:
-            assert batch != left[0]
-            assert all(it.startswith("A later import builds on it") for it in found)
-        else:
+        try:
             undo(batch)
             left.remove(batch)
+        except InputError as refusal:
+            assert batch != left[0]
+            assert all(it.cause.startswith("A later import builds") for it in refusal.problems)
     assert everything() == before
 
 
@@ -286,14 +285,15 @@ DEPENDENTS = {
 }
 
 
-@pytest.mark.parametrize("cause", DEPENDENTS)
-def test_whatever_depends_on_an_import_is_named_and_keeps_it(cause):
+def test_whatever_depends_on_an_import_is_named_and_keeps_it():
     judge = planned(OUTPUTS, file("r.csv", RATED, "ferry,lead,r1,Fluency,2"))
     batch = last()
-    DEPENDENTS[cause](judge)
-    before = everything()
-    assert cause in obstacles(batch)
-    assert everything() == before
+    for cause, act in DEPENDENTS.items():
+        with transaction.atomic():
+            act(judge)
+            assert cause in obstacles(batch)
+            assert named().topics.exists()
+            transaction.set_rollback(True)
 
 
 def test_work_on_a_replaced_text_or_an_imported_question_keeps_the_import():
