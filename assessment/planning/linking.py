@@ -20,8 +20,6 @@ from assessment.planning.phrases import counted
 from assessment.planning.reinstating import reinstate
 from scoring.errors import InputError, Problem
 
-UNDONE = "This link has been undone already."
-
 
 class HandedOver(msgspec.Struct):
     """What a link changed. It is stored, so it may only gain fields that have a default."""
@@ -104,7 +102,7 @@ def unlink(made: Link) -> None:
     campaign, former, person = made.campaign, made.stand_in, made.person
     lock_campaign(campaign)
     if not campaign.links.filter(pk=made.pk).delete()[0]:
-        raise InputError(UNDONE)
+        raise InputError("This link has been undone already.")
     if found := obstacles(made):
         raise InputError(map(Problem, found))
     handed_over = msgspec.convert(made.handed_over, HandedOver)

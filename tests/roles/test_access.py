@@ -97,6 +97,7 @@ def test_every_secret_is_there_to_be_leaked(world, visitors):
         ("owner", f"/c/{ids['slug']}/files/exports/archive/"),
         ("owner", f"/c/{ids['slug']}/files/"),
         ("owner", f"/c/{ids['slug']}/invitations/"),
+        ("owner", f"/c/{ids['slug']}/plan/accounts/"),
         ("owner", "/account/"),
         ("author", "/account/"),
     ]:

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from assessment.accounts.forms import refusals_shown
@@ -59,9 +59,7 @@ def link_accounts(request: HttpRequest, access: Access) -> HttpResponse:
 @common.organizers_page
 def undo_link(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     back = reverse("link-accounts", args=[access.campaign.slug])
-    if (made := linking.links(access.campaign).filter(pk=pk).first()) is None:
-        messages.info(request, linking.UNDONE)
-        return redirect(back)
+    made = get_object_or_404(linking.links(access.campaign), pk=pk)
     stand_in, person = made.stand_in, made.person
     if obstacles := linking.obstacles(made):
         question = f"Cannot undo the link of {stand_in} to {person}"
