@@ -72,6 +72,8 @@ class Column(NamedTuple):
 
 
 PEER = Column("peer", "Peer", "peer")
+IN_BOLD = "In bold"
+"""How a caption names the strong cells. Plain text stars them."""
 KIND = Column("kind", "Kind", "text")
 METRIC = Column("metric", "Metric", "text")
 N = Column("n", "n", "count")

@@ -85,16 +85,27 @@ def permutation(
     for signs in paired.sign_flips(scores.shape[1], draws):
         largest, flips = np.zeros(len(signs), np.float32), flips + len(signs)
         for batch in batches(len(first), max(signs.shape) // 10):
-            for place, sizes in enumerate(np.abs(units(order[batch]) @ signs.T), batch.start):
-                np.maximum(largest, sizes, out=largest)
-                if step_down:
-                    reached[place] += np.count_nonzero(largest >= needed[place])
+            sizes = units(order[batch]) @ signs.T
+            before, largest = largest, np.maximum(largest, np.abs(sizes, out=sizes).max(0))
+            if step_down:
+                reached[batch] += _reaching(needed[batch], before, largest, sizes)
         if not step_down:
             reached += len(signs) - np.searchsorted(np.sort(largest), needed)
     p = np.empty(len(first))
     p[order] = np.maximum.accumulate(reached[::-1])[::-1] / flips
     p[common_topics(scores)[first, second] == 0] = np.nan
     return from_pairs(mean(scores), sign(observed, SINGLE_PRECISION), p)
+
+
+def _reaching(needed: Floats, before: Floats, after: Floats, sizes: Floats) -> Integers:
+    """For some pairs in rising order, how many flips have a size so far that is large enough.
+
+    `before` and `after` are each flip's largest without and with these pairs, and settle most.
+    """
+    always = before >= needed[-1]
+    unsettled = ~always & (after >= needed[0])
+    so_far = np.maximum(np.maximum.accumulate(sizes[:, unsettled]), before[unsettled])
+    return np.asarray(np.count_nonzero(so_far >= needed[:, None], axis=1) + always.sum())
 
 
 def skew_check(scores: Floats) -> Floats:

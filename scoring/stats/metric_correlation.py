@@ -41,7 +41,7 @@ def bootstrap_interval(
     """Resamples both peers and topics, since a metric is meant for new systems on new topics."""
     peers, topics = metric.shape
     random, found = np.random.default_rng(SEED), np.empty(draws)
-    for batch in batches(draws, max(peers, topics // 10)):
+    for batch in batches(draws, max(peers, topics) // 10):
         picks = random.integers(peers, size=(batch.stop - batch.start, peers))
         weights = resample(topics, len(picks), random)
         if level == "system":
@@ -149,16 +149,24 @@ def _ranked_within_topics(
     metric: Floats, manual: Floats, drawn: Floats, coefficient: str
 ) -> Floats:
     """The same for ranks. With weights, the sums over pairs of peers are matrix products."""
-    drawn, found = drawn.astype(np.float32), np.empty((len(drawn), metric.shape[1]))
-    for topic, ranks in enumerate(np.stack([midranks(metric.T), midranks(manual.T)], axis=1)):
-        signs = (np.sign(row[:, None] - row) for row in ranks.astype(np.float32))
-        sx, sy = (np.nan_to_num(pairs, copy=False) for pairs in signs)
+    # Few peers can be drawn in few ways, and each is worked out once.
+    ways, way = np.unique(drawn.astype(np.float32), axis=0, return_inverse=True)
+    ranks = np.array([midranks(metric.T), midranks(manual.T)], np.float32)
+    found = np.empty((metric.shape[1], len(ways)))
+    for topics in batches(len(found), len(metric) * max(ways.shape)):
+        sx, sy = map(_sign_matrices, ranks[:, topics])
         if coefficient == "spearman":
             # Peers above minus peers below is twice the centred midrank.
-            rx, ry = drawn @ sx, drawn @ sy
-            xy, xx, yy = (np.vecdot(drawn * a, b) for a, b in ((rx, ry), (rx, rx), (ry, ry)))
+            rx, ry = ways @ sx, ways @ sy
+            xy, xx, yy = (np.vecdot(ways * a, b) for a, b in ((rx, ry), (rx, rx), (ry, ry)))
         else:
             products = (sx * sy, sx * sx, sy * sy)
-            xy, xx, yy = (np.vecdot(drawn @ pairs, drawn) for pairs in products)
-        found[:, topic] = ratio(xy, np.sqrt(xx * yy))
-    return found
+            xy, xx, yy = (np.vecdot(ways @ pairs, ways) for pairs in products)
+        found[topics] = ratio(xy, np.sqrt(xx * yy))
+    return np.asarray(found.T[way.ravel()])
+
+
+def _sign_matrices(ranks: Floats) -> Floats:
+    """For each topic, peers by peers: +1, -1, or 0 for a tie or a gap."""
+    row, column = ranks[..., None], ranks[:, None]
+    return np.asarray((row > column).view(np.int8) - (row < column).view(np.int8), np.float32)

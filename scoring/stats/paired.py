@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 
 from scoring.stats.anova import sum_of_squares
-from scoring.stats.arrays import SEED, Floats, Integers, batches, mean, noise, rank_span, ratio
+from scoring.stats.arrays import SEED, Floats, Integers, batches, noise, rank_span, ratio
 
 EXACT_PAIRS = 25
 PERMUTATIONS = 9999
@@ -48,13 +48,17 @@ def skewed_t(first: Floats, second: Floats) -> Floats:
     It is also 0 where all margins are of one size: equal peers then win and lose alike.
     """
     differences, tolerance = first - second, max(noise(first), noise(second))
-    pairs, lead = (~np.isnan(differences)).sum(-1), mean(differences)
-    centred = differences - lead[:, None]
-    deviation = np.sqrt(mean(centred**2))
-    skew = ratio(mean(centred**2 * centred), deviation**3)
-    sizes = np.abs(differences)
+    present = ~np.isnan(differences)
+    pairs, differences = present.sum(-1), np.where(present, differences, 0)
+    lead = ratio(differences.sum(-1), pairs)
+    centred = (differences - lead[:, None]) * present
+    squares = centred * centred
+    deviation = np.sqrt(ratio(squares.sum(-1), pairs))
+    skew = ratio(np.vecdot(squares, centred), pairs * deviation**3)
+    doubted = skew * np.sign(lead) < -TINY_SKEW
+    sizes = np.abs(differences[doubted])
     smallest = np.where(sizes > tolerance, sizes, np.inf).min(-1)
-    doubted = (skew * np.sign(lead) < -TINY_SKEW) & (sizes > smallest[:, None] + tolerance).any(-1)
+    doubted[doubted] = sizes.max(-1) > smallest + tolerance
 
     pairs, p = pairs[doubted], np.zeros(len(lead))
     t = np.abs(lead[doubted]) / deviation[doubted] * np.sqrt(pairs - 1)

@@ -11,7 +11,7 @@ from scoring.attributes import ASSESSOR
 from scoring.reports.dataset import Dataset, Part, natural
 from scoring.reports.options import Options, attribute_names, divisions
 from scoring.reports.rankings import Ranking, rankings, whose_verdicts
-from scoring.reports.table import KIND, PEER, Column, Table
+from scoring.reports.table import IN_BOLD, KIND, PEER, Column, Table
 from scoring.reports.wording import listing, suitable_digits, titled
 from scoring.stats.intervals import rank_bounds
 from scoring.stats.methods import METHODS
@@ -59,6 +59,12 @@ def breakdown(data: Dataset, options: Options) -> Iterator[Table]:
             found[ranking.metric, ranking.part][name] = ranking
     for (metric, part), blocks in found.items():
         table = _side_by_side(data, f"Mean {metric} by {by}", "For", blocks, part, by != ASSESSOR)
+        judged = {
+            (one.panel.peers[row], one.panel.items[column])
+            for one in blocks.values()
+            for row, column in np.argwhere(~np.isnan(one.panel.scores)).tolist()
+        }
+        table.n = len(judged)
         table.notes.append(
             f"Each {by} is tested alone; the table does not test one against another."
         )
@@ -100,7 +106,7 @@ def _side_by_side(
     key = [
         f"Rank gives the places that a peer may hold, by {tests} at the 5% level.",
         *["± spans the 95% interval of the mean."] * margins,
-        *["In bold are the peers whose rank begins at 1: no other is shown to be better."]
+        *[f"{IN_BOLD} are the peers whose rank begins at 1: no other is shown to be better."]
         * bool(strong),
     ]
     sentences = [_who_is_ahead(blocks, preposition), whose_verdicts(found) * name_assessors]

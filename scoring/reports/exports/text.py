@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from rich.cells import cell_len
 
 from scoring.errors import InputError
-from scoring.reports.table import Pairs, Table
+from scoring.reports.table import IN_BOLD, Pairs, Table
 from scoring.reports.wording import printable
 
 GAP = "  "
@@ -24,7 +24,7 @@ def notation(tables: Iterable[Table]) -> bytes:
 
 def _block(table: Table) -> str:
     body = list(_matrix(table.pairs) if table.pairs else _grid(table)) if table.rows else []
-    caption = textwrap.wrap(table.caption, 100)
+    caption = textwrap.wrap(table.caption.replace(IN_BOLD, "Starred"), 100)
     lines = [table.title, "", *body, *[""] * bool(body), *caption, table.signature]
     return "".join(f"{printable(line).rstrip()}\n" for line in lines)
 
@@ -44,7 +44,8 @@ def _matrix(pairs: Pairs) -> Iterator[str]:
 
 
 def _grid(table: Table) -> Iterator[str]:
-    rows = [[column.label for column in table.columns], *table.shown()]
+    shown = (table.emphasized(row, cells, "*%s") for row, cells in enumerate(table.shown()))
+    rows = [[column.label for column in table.columns], *shown]
     widths = [max(map(cell_len, cells)) for cells in zip(*rows, strict=True)]
     headings, start = [], 0
     for heading, span in table.headings:

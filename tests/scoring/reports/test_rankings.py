@@ -149,3 +149,12 @@ def test_each_model_counts_once_in_a_summarys_score():
     first = Score("t", "", None, "x", "system", "precision", 0, "A", "Ann")
     rows = [first, first._replace(assessor="Bo"), first._replace(model="B", value=1)]
     assert column(only("means", Dataset(rows)), "mean") == {"x": 0.5}
+
+
+def test_a_breakdown_counts_all_its_summaries_and_plain_text_stars_the_leaders():
+    rows = rows_of({"good": [9, 8] * 10, "poor": [1, 2] * 10})
+    halves = {Attribute("topic", "half"): {f"t{n}": "ab"[n < 8] for n in range(20)}}
+    (table,) = run("breakdown", Dataset(rows, attributes=halves), {"by": "half"})
+    text = FORMATS["text"].write([table]).decode()
+    assert table.n == 40
+    assert text.count("*8.5") == 2 and "Starred are" in text and "bold" not in text
