@@ -3,10 +3,12 @@
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.middleware import get_user
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from rest_framework.authentication import TokenAuthentication
+from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
 
 from assessment.accounts.models import ApiToken, Person, digest
 from assessment.config.prepared import first, prepared
@@ -20,6 +22,12 @@ def _people_with(pk: int) -> QuerySet[Person]:
 class PasswordBackend(ModelBackend):
     def get_user(self, user_id: int) -> Person | None:
         return first(_people_with(user_id))
+
+
+class CookieAuthentication(SessionAuthentication):
+    def authenticate(self, request: Request) -> tuple[Any, None] | None:
+        """Gives the person themselves: each use of Django's lazy stand-in is slow."""
+        return super().authenticate(request) and (get_user(request._request), None)
 
 
 class BearerAuthentication(TokenAuthentication):

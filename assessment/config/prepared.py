@@ -4,16 +4,17 @@ Django takes ten times as long to turn a small queryset into SQL as the database
 it. So the queries behind every save and every next item keep their SQL, and only change its values.
 """
 
-import copy
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache, lru_cache, wraps
-from types import SimpleNamespace
+from operator import itemgetter
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet, UUIDField
+from django.db.models.base import ModelState
+from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 from django.db.models.sql import UpdateQuery
 
 Arguments = ParamSpec("Arguments")
@@ -24,6 +25,8 @@ Update = tuple[QuerySet[Any], dict[str, Any]]
 
 def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
     """Turn a function that builds a queryset into one that fetches its rows.
+
+    The rows are model instances without annotations, or those of `values_list`.
 
     Arguments are positional: model instances, numbers, strings, times, UUIDs, or lists of those.
     `build` gets stand-ins for them, which it may only hand to the queryset. None and empty lists
@@ -83,24 +86,59 @@ def _insertion(model: Any) -> tuple[str, list[Field[Any, Any]]]:
 
 
 class _Select:
-    """Django still turns the results into rows, with a compiler that has its answers ready."""
+    """Works out once what Django works out for each query: how its columns become rows."""
 
     def __init__(self, queryset: Any) -> None:
-        self.queryset = queryset
-        self.compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        self.sql, self.parameters = self.compiler.as_sql()
-        columns = [column for column, *_ in self.compiler.select[: self.compiler.col_count]]
-        converters = self.compiler.get_converters(columns)
-        self.compiler.get_converters = lambda columns: converters
+        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        self.sql, self.parameters = compiler.as_sql()
+        columns = [column for column, *_ in compiler.select]
+        self.converters = [
+            (place, convert, column)
+            for place, (converters, column) in compiler.get_converters(columns).items()
+            for convert in converters
+        ]
+        self.shape: Callable[[list[Any]], Any]
+        if queryset._iterable_class is ModelIterable and not compiler.annotation_col_map:
+            self.shape = _Instances(compiler.klass_info, columns).of
+        else:
+            shapes: Any = {ValuesListIterable: tuple, FlatValuesListIterable: itemgetter(0)}
+            self.shape = shapes[queryset._iterable_class]
 
     def rows(self, arguments: Any) -> list[Any]:
-        compiler, query = copy.copy(self.compiler), copy.copy(self.queryset.query)
-        compiler.connection = connections[DEFAULT_DB_ALIAS]
-        values = _filled(self.parameters, arguments, compiler.connection)
-        compiler.as_sql = lambda: (self.sql, values)
-        query.get_compiler = lambda *_, **__: compiler
-        source = SimpleNamespace(**vars(self.queryset), query=query, db=DEFAULT_DB_ALIAS)
-        return list(self.queryset._iterable_class(source))
+        with (link := connections[DEFAULT_DB_ALIAS]).cursor() as cursor:
+            cursor.execute(self.sql, _filled(self.parameters, arguments, link))
+            rows = list(map(list, cursor.fetchall()))
+        for row in rows:
+            for place, convert, column in self.converters:
+                row[place] = convert(row[place], column, link)
+        return list(map(self.shape, rows))
+
+
+class _Instances:
+    """Makes them as unpickling does, without `__init__`, and with those of `select_related`."""
+
+    def __init__(self, described: dict[str, Any], columns: list[Any]) -> None:
+        self.model, places = described["model"], described["select_fields"]
+        self.names = [columns[place].target.attname for place in places]
+        self.places = slice(places[0], places[-1] + 1)
+        self.key = places[self.names.index(self.model._meta.pk.attname)]
+        self.related = [
+            (_Instances(it, columns), it["local_setter"], it["remote_setter"])
+            for it in described.get("related_klass_infos", [])
+        ]
+
+    def of(self, row: list[Any]) -> Model | None:
+        if row[self.key] is None:
+            return None
+        made: Model = object.__new__(self.model)
+        made.__dict__.update(zip(self.names, row[self.places], strict=True))
+        made._state = ModelState()
+        made._state.adding, made._state.db = False, DEFAULT_DB_ALIAS
+        for instances, attach, attach_back in self.related:
+            attach(made, other := instances.of(row))
+            if other:
+                attach_back(other, made)
+        return made
 
 
 class _StandIn(Expression):

@@ -5,7 +5,6 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from csp.constants import NONE, SELF
 
 from assessment.config import environment as env
 from assessment.config.secret import stored_secret
@@ -79,7 +78,7 @@ MIDDLEWARE = [
     "assessment.operations.responses.logged",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "assessment.operations.responses.confined",
     "assessment.config.excel.marked_csv",
     "assessment.campaigns.uploads.refuse_large_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -154,16 +153,6 @@ AXES_VERBOSE = False
 # The last two ask for HSTS on subdomains and in browsers' lists, which is the domain owner's call.
 SILENCED_SYSTEM_CHECKS = ["axes.W006", "security.W005", "security.W021"]
 
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        "base-uri": [NONE],
-        "form-action": [SELF],
-        "frame-ancestors": [NONE],
-        "object-src": [NONE],
-    }
-}
-
 EMAIL_URL = env.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl")
 SENDS_MAIL = bool(EMAIL_URL)
 if SENDS_MAIL:
@@ -174,7 +163,7 @@ EMAIL_TIMEOUT = 10
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "assessment.accounts.authentication.BearerAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
+        "assessment.accounts.authentication.CookieAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": [

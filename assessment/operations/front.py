@@ -32,7 +32,7 @@ PIECE_BYTES = 64 * 1024
 JUDGING = {"api-changes", "api-next", "api-assignment", "api-session", "health"}
 """These have threads to themselves, which no slow page or mail server can use up."""
 DOWNLOADS = {"export", "api-export", "download", "api-download", "team-archive", "api-team-archive"}
-"""These are errands, as every upload is."""
+"""These are errands, as every upload and every large body is."""
 
 
 class Front:
@@ -69,7 +69,8 @@ class Front:
         name, size = uploads.address_name(environ["PATH_INFO"]), body.tell()
         body.seek(0)
         is_upload = uploads.holds_files(environ.get("CONTENT_TYPE", ""))
-        if is_upload or size > uploads.TEXT_BYTES or name in DOWNLOADS:
+        is_large = size > answering.IN_MEMORY_BYTES and name not in JUDGING
+        if is_upload or is_large or name in DOWNLOADS:
             return await self.errands.answer(environ, body)
         # A copy, since the thread goes on if the client leaves.
         copy, lane = io.BytesIO(body.read()), self.judging if name in JUDGING else self.pages

@@ -1,4 +1,4 @@
-"""What is logged about a request, and what it is told when the server cannot serve it."""
+"""What every request is logged and answered with, also when the server cannot serve it."""
 
 import logging
 import sys
@@ -13,6 +13,10 @@ from django.utils.encoding import escape_uri_path
 from assessment.config.outages import FULL, outage
 
 SLOW_SECONDS = 5
+POLICY = (
+    "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+    "object-src 'none'"
+)
 View = Callable[[HttpRequest], HttpResponse]
 log = logging.getLogger("assessment.requests")
 
@@ -31,6 +35,17 @@ def logged(view: View) -> View:
         return response
 
     return timed
+
+
+def confined(view: View) -> View:
+    """Middleware. No page runs an inline script, or reaches another host."""
+
+    def with_policy(request: HttpRequest) -> HttpResponse:
+        response = view(request)
+        response.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return with_policy
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

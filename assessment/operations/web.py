@@ -6,6 +6,7 @@ import resource
 import signal
 import socket
 import sys
+from contextlib import suppress
 from typing import Any
 
 from django.db import connections
@@ -95,7 +96,9 @@ class _Supervisor(Arbiter):  # type: ignore[misc]
     def manage_workers(self) -> None:
         """Gunicorn calls this every second, and when a child has ended."""
         super().manage_workers()
-        self.app.errands.keep_waiting(self._leave)
+        # With no memory for a fork, errands wait for the next call.
+        with suppress(OSError):
+            self.app.errands.keep_waiting(self._leave)
         if self.app.worker:
             self.app.worker.keep_running()
 

@@ -1,7 +1,6 @@
 """The API that the assessor's screens run on: get an assignment, and change its judgment."""
 
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
@@ -218,7 +217,7 @@ class Changes(APIView):
             assignment = _permitted(request, saving.held(token), editing=True)
             edit = saving.Edit(**self.edit.run_validation(sent))
             with suppress(saving.Conflict):
-                return Response(asdict(saving.apply(assignment, signed_in(request), edit)))
+                return Response(vars(saving.apply(assignment, signed_in(request), edit)))
         return Response(item(assignment_for(request, token), request), status=409)
 
 

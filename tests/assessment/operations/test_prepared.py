@@ -9,7 +9,7 @@ from tests.cast import assign, client_of
 
 def work(person, skip):
     found = Assignment.objects.filter(assessor=person).exclude(token__in=skip)
-    return found.select_related("summary", "campaign").order_by("pk")
+    return found.select_related("summary__peer__team", "campaign", "assessor").order_by("pk")
 
 
 def test_a_prepared_query_gives_what_the_queryset_gives(case, assessor, second_assessor):
@@ -17,8 +17,13 @@ def test_a_prepared_query_gives_what_the_queryset_gives(case, assessor, second_a
     tokens = [assign("rate", case, people[n % 3], peer).token for n, peer in enumerate("123ABC")]
     fetch = prepared(work)
 
+    def whole(row):
+        state = vars(row._state) | {"fields_cache": sorted(row._state.fields_cache)}
+        related = {name: it and whole(it) for name, it in row._state.fields_cache.items()}
+        return type(row), vars(row) | {"_state": state}, related
+
     def described(rows):
-        return [(a.token, a.created_at, a.summary.text, a.campaign.protocol_data) for a in rows]
+        return list(map(whole, rows))
 
     for person in people:
         for skip in ([], tokens[:1], tokens[1:2], tokens[2:], [uuid.uuid4()]):
