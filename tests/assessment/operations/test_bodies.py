@@ -17,6 +17,7 @@ def test_a_document_at_the_limit_is_added_and_corrected_in_any_script(campaign, 
     client, text = client_of(organizer), "ж" * (settings.MAX_DOCUMENT_BYTES // 2)
     added = client.post(DOCUMENTS, {"code": "long", "text": text}, JSON)
     assert added.status_code == 201
+    text = "x" * settings.MAX_DOCUMENT_BYTES
     form = urlencode({"code": "long", "headline": "New", "text": text})
     client.post(f"/c/bridge/documents/{added.json()['id']}/edit/", form, FORM)
     assert campaign.documents.filter(headline="New").get().text == text
