@@ -53,12 +53,10 @@ def _is_one_answer(column: Column) -> bool:
 
 def name_of(column: Column, cast: Cast) -> str:
     """A column headed only `score` is named after its file, and a nested one may need its path."""
-    if column.key in HEADINGS["value"] and "." not in column.name:
-        return cast.grid.label
-    is_shared = sum(other.heading == column.heading for other in cast.columns) > 1
-    return (
-        "-".join(column.name.split(".")[-2:]) if is_shared and not column.within else column.heading
-    )
+    if "." not in column.name:
+        return cast.grid.label if column.key in HEADINGS["value"] else column.heading
+    is_shared = sum(it.heading == column.heading for it in cast.columns if not it.within) > 1
+    return "-".join(column.name.split(".")[-2:]) if is_shared else column.heading
 
 
 def _take_long(cast: Cast) -> bool:
