@@ -18,6 +18,7 @@ from assessment.judging.task import TASKS
 from scoring.errors import InputError
 from scoring.formats import evaluation as plain
 from scoring.formats.evaluation import Evaluation, JudgmentLine, Target
+from scoring.text import packed
 
 Shape = TypeVar("Shape")
 
@@ -191,6 +192,9 @@ def bring_texts(evaluation: Evaluation, texts: Iterable[plain.Summary]) -> None:
         elif (old := summaries[same[0]]).text is None:
             kind = "human" if new.is_model else old.kind
             summaries[same[0]] = new._replace(target=old.target, kind=kind)
+        elif packed(old.text) == packed(new.text or ""):
+            # It was judged at this length.
+            summaries[same[0]] = old._replace(keep_whole=True)
         humans |= {new.peer} if new.is_model else set()
     for at, summary in enumerate(summaries):
         if summary.text is None and summary.peer in humans:

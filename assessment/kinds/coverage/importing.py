@@ -1,6 +1,7 @@
 """DUC 2001's files, which say whose summary is the model; and units and grades from an export."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -59,6 +60,17 @@ class Duc2001(Importer):
 
 class Grades(Importer):
     name, takes_lines = "grades", ("segment", "grade")
+
+    def unpack(self, evaluation: Evaluation) -> None:
+        """A peer whose units reach the end of its text was graded uncut."""
+        ends = set()
+        for line in (line for line in evaluation.judgments if line.task == "grade"):
+            with suppress(InputError):
+                spans = lines.shaped(line.basis.get("units"), list[tuple[int, int]])
+                ends |= {(line.target, line.peer, end) for _, end in spans[-1:]}
+        for at, summary in enumerate(evaluation.summaries):
+            if (summary.target, summary.peer, len((summary.text or "").rstrip())) in ends:
+                evaluation.summaries[at] = summary._replace(keep_whole=True)
 
     def note(self, facts: Facts, held: Campaign | None, evaluation: Evaluation) -> None:
         segmented = lasting_assignments().filter(STARTED, campaign=held, kind="segment")

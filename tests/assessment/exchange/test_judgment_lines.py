@@ -10,6 +10,8 @@ from operator import getitem
 from zipfile import ZipFile
 
 import pytest
+from django.db.models import F, TextField, Value
+from django.db.models.functions import Concat
 
 from assessment.campaigns.contents import live_cases
 from assessment.exchange.archive.reading import import_archive
@@ -57,6 +59,11 @@ def judged(campaign, case, organizer, assessor, second_assessor):
     """Work of every kind, and in every state."""
     campaign.protocol = campaign.protocol.changed(grading=True)
     campaign.save()
+    # Over the limit, as NIST's own may be.
+    case.summaries.filter(peer__code__in="13").update(
+        text=Concat("text", Value(" So on." * 50), output_field=TextField())
+    )
+    case.summaries.update(submitted_text=F("text"))
     ann, bob = assessor, second_assessor
     develop = new_assignment("topic", case.document_set.topic, status=Status.OPEN, assessor=ann)
     develop.save()
@@ -100,7 +107,7 @@ def test_with_the_summaries_it_gives_the_same_scores_and_at_home_changes_nothing
 
 
 def test_it_goes_into_a_campaign_that_has_the_summaries_and_can_be_undone(judged):
-    bring(export("summaries"))
+    bring(export("summaries"), keep_whole=True)
     before = contents()
     bring(export("judgments"), export("ratings"), File("p.zip", exported("pyramids", "bridge")))
     assert scores() == scores("bridge")
@@ -112,6 +119,8 @@ def test_ratings_need_no_texts_and_grades_say_that_they_do(judged):
     lines = judgments("bridge")
     with pytest.raises(InputError, match="Import the export `summaries` along with it"):
         bring(as_file(line for line in lines if line["task"] in ("segment", "grade")))
+    grading = as_file(line for line in lines if line["task"] in ("segment", "grade"))
+    assert preview("news", [grading, export("summaries")]).added["judgments"] == 2
     bring(as_file(line for line in lines if line["task"] == "rate"))
     rated = ("readability", "responsiveness")
     assert scores() == {key: it for key, it in scores("bridge").items() if key[2] in rated}
