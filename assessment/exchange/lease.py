@@ -18,7 +18,7 @@ from assessment.campaigns.models import Batch, Campaign, Trace
 from assessment.config import rows
 from assessment.exchange import schema
 from assessment.exchange.models import Intake
-from assessment.judging.models import Change
+from assessment.judging.models import STARTED, Change
 from assessment.results.models import ScoreSheet
 from scoring.errors import InputError
 
@@ -80,6 +80,9 @@ class Lease:
             batches = list(Batch.objects.filter(campaign=campaign, published=False))
             sheets = ScoreSheet.objects.filter(case__campaign=campaign, scorer=STAGED_SCORES)
             self._delete(sheets)
+            # A plan that was being made during an undo may have come too late for it.
+            stray = campaign.assignments.filter(case__batch__in=batches).exclude(STARTED)
+            self._delete(stray)
             self._delete(Change.objects.filter(assignment__batch__in=batches))
             self._delete(Trace.objects.filter(batch__in=batches))
             for model in reversed(schema.staged_models() if batches else []):

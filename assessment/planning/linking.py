@@ -108,11 +108,12 @@ def unlink(made: Link) -> None:
     handed_over = msgspec.convert(made.handed_over, HandedOver)
     _move(campaign, handed_over.moved, person, former)
     own = campaign.memberships.filter(person=person, role=Role.ASSESSOR)
-    if handed_over.own_conflicts is None:
+    own.filter(code=handed_over.code).update(code="")
+    if handed_over.own_conflicts is None and not campaign.links.filter(person=person).exists():
         own.delete()
-    else:
-        own.update(code="")
-        own.get().conflicts.remove(*set(handed_over.conflicts) - set(handed_over.own_conflicts))
+    gained = set(handed_over.conflicts) - set(handed_over.own_conflicts or ())
+    for membership in own:
+        membership.conflicts.remove(*gained)
     stand_in = campaign.memberships.create(
         person=former, role=Role.ASSESSOR, code=handed_over.code, active=handed_over.active
     )

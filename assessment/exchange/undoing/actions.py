@@ -16,9 +16,8 @@ from assessment.exchange.undoing import reverting
 from assessment.exchange.undoing.extent import Extent
 from assessment.exchange.undoing.obstacles import Obstacles
 from assessment.exchange.undoing.record import Record, Scores, pieces, record_of
-from assessment.exchange.undoing.wording import counts_of
+from assessment.exchange.undoing.wording import counts_of, tally
 from assessment.judging import queue
-from assessment.planning import phrases
 from assessment.results.reference_peers.actions import write_missing
 from assessment.results.refresh import refresh
 from scoring.errors import InputError, Problem
@@ -119,15 +118,11 @@ def _effects(extent: Extent) -> list[str]:
     effects = [f"What it added goes: {counts_of(batch)}."] if batch.added else []
     if extent.takes_the_campaign():
         return [*effects, "The campaign goes too: this import made it, and it holds nothing else."]
-    changed = Counter(model._meta for model, _ in {(it.model, it.pk) for it in record.edited})
-    back = sorted(
-        phrases.counted(count, str(meta.verbose_name), f"{meta.verbose_name}s".replace("ys", "ies"))
-        for meta, count in changed.items()
-    )
-    if replaced := sum(len(change.removed) for change in pieces(batch, Scores)):
-        back.append(phrases.counted(replaced, "outside score"))
-    if back:
-        effects.append(f"What it changed is put back as it was: {', '.join(back)}.")
+    rows = {(it.model._meta.verbose_name, it.pk) for it in record.edited}
+    back = Counter(f"{noun}s".replace("ys", "ies") for noun, _ in rows)
+    back["outside scores"] = sum(len(change.removed) for change in pieces(batch, Scores))
+    if back.total():
+        effects.append(f"What it changed is put back as it was: {tally(+back)}.")
     if record.links:
         effects.append(f"Documents that leave their sets: {len(record.links):,}.")
     if lost := describe(extent.protocol, extent.campaign.protocol):

@@ -1,6 +1,6 @@
 """What depends on an import, in sentences. While there is any, the import stays."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -125,16 +125,18 @@ class Obstacles:
         if work.filter(since).exists():
             lasting = work.filter(since, Q(archived=False) | Q(archived_with_material=True))
             found += [lasting.filter(resting) for resting in self._resting(by_hand)]
-        held = {
-            row
-            for some in found
-            for row in some.values_list("pk", "kind", "assessor__name", "batch", "changed_at")
-        }
-        self.builders |= {batch for *_, batch, changed_at in held if batch and not changed_at}
-        made_here = [row for row in held if row[4] or not row[3] or row[3] == extent.batch.pk]
-        for kind, count in sorted(Counter(row[1] for row in made_here).items()):
-            names = sorted({row[2] or "someone" for row in made_here if row[1] == kind})
-            yield f"Work depends on it: “{TASKS[kind].title}” ({count:,}), by {listing(names)}."
+        columns = "pk", "kind", "assessor__name", "topic__code", "batch", "changed_at"
+        by_kind = defaultdict(list)
+        for row in {row for some in found for row in some.values_list(*columns, named=True)}:
+            if row.changed_at or (row.batch or 0) <= extent.batch.pk:
+                by_kind[row.kind].append(row)
+            else:
+                self.builders.add(row.batch)
+        for kind, rows in sorted(by_kind.items()):
+            people = listing(sorted({row.assessor__name or "someone" for row in rows}))
+            topics = listing(sorted({row.topic__code for row in rows}))
+            title = f"“{TASKS[kind].title}” ({len(rows):,})"
+            yield f"Work depends on it: {title}, by {people}, on {topics}."
 
     def _resting(self, by_hand: Q) -> Iterator[Q]:
         """Work that shows none of its rows, yet would not be the same without it."""

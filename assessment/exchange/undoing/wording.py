@@ -1,6 +1,10 @@
 """An import in words."""
 
+import re
+from collections.abc import Mapping
+
 from assessment.campaigns.models import Batch
+from assessment.planning.phrases import counted
 
 
 def files_of(batch: Batch) -> str:
@@ -13,5 +17,14 @@ def title_of(batch: Batch) -> str:
 
 
 def counts_of(batch: Batch) -> str:
-    most_first = sorted(batch.added.items(), key=lambda pair: (-pair[1], pair[0]))
-    return ", ".join(f"{name} {count:,}" for name, count in most_first)
+    return tally(batch.added)
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    """As in "2 summaries, 1 peer", from counts by their plurals."""
+    most_first = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+    return ", ".join(counted(n, _one_of(name), name) for name, n in most_first)
+
+
+def _one_of(plural: str) -> str:
+    return re.sub(r"s\b", "", re.sub(r"ies\b", "ys", plural), count=1)

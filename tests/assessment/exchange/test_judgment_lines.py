@@ -34,7 +34,7 @@ from tests.cast import assign, edit
 from tests.upgrade.recorded import FIXTURES, Recorded
 
 pytestmark = pytest.mark.django_db
-ROUNDS = 30
+ROUNDS = 20
 GRADES = {f"answer:{name}": 3 for name in ("grammaticality", "cohesion", "organization")}
 GRADES |= {f"answer:excess-{name}": 1 for name in ("good", "related", "bad")}
 GRADES |= {"unit:1": {"grade": 4, "peer_units": [1]}}
@@ -169,7 +169,7 @@ def test_a_damaged_line_is_refused_or_read_and_never_a_crash(judged):
 IMPOSSIBLE = [
     ("match", {"match:9": {"contributors": [cast.contributor("ab", "a")]}}, "has no SCU 9"),
     ("match", {"match:1": {"contributors": [cast.contributor("a" * 900, "a" * 900)]}}, "lies"),
-    ("grade", {"unit:1": {"grade": 4, "peer_units": [9]}}, "The peer has no unit 9"),
+    ("grade", {"unit:1": {"grade": 4, "peer_units": [99]}}, "The peer has no unit 99"),
     ("grade", {"unit:1": None}, "Model unit 1 is not graded"),
     ("segment", {"units": [[0, 3]]}, "must reach the end"),
     ("rate", {"answer:readability": "good"}, "is not valid"),

@@ -195,7 +195,11 @@ def test_planned_work_goes_and_displaced_work_returns():
         work.filter(status=Status.OPEN, archived=False).count(),
     ) == (2, 1)
     cast.edit(work.get(summary__peer__code="late"), {"flag": "A flag is not work."})
-    assert "Planned tasks that it had replaced return: 2." in actions.foresee(last()).effects
+    assert actions.foresee(last()).effects == [
+        "What it added goes: 2 ratings, 1 assessor, 1 peer, 1 summary.",
+        "Tasks planned on it go too, none of them begun: 1.",
+        "Planned tasks that it had replaced return: 2.",
+    ]
     undo()
     assert everything() == before
 
