@@ -7,6 +7,8 @@ at random, and BE is off. CPU time leaves out a PostgreSQL server's own.
 
 import argparse
 import gc
+import json
+import logging
 import os
 import random
 import statistics
@@ -242,36 +244,41 @@ def addresses(campaign: Any) -> Iterator[tuple[str, str, Any]]:
                 path = row.path(ids).replace("metric=outside", "metric=readability")
             except (KeyError, NoReverseMatch):
                 continue
-            if "export" not in row.name:
+            # Exports are timed apart, and a team's archive is the same at each of its addresses.
+            if "export" not in row.name and not ("archive" in row.name and role != "entrant"):
                 yield row.address, path, people[role]
     for name in Results(campaign).outline().analyses:
         yield f"analysis({name})", f"/c/wide/results/{name}/", organizer.person
+
+
+def load(client: Any, path: str) -> tuple[Any, float, float, int]:
+    started, used = time.perf_counter(), time.process_time()
+    response = client.get(path, headers={"host": "localhost"})
+    size = len(response.getvalue())
+    return response, time.perf_counter() - started, time.process_time() - used, size
 
 
 def time_pages(campaign: Any) -> None:
     """The median of three loads, once any job that the page asks for has ended."""
     from tests.cast import client_of
 
-    found: dict[str, tuple[float, float, int]] = {}
+    found: dict[str, tuple[float, ...]] = {}
     for name, path, person in addresses(campaign):
         client = client_of(person)
-        if client.get(path, headers={"host": "localhost"}).status_code in (400, 403, 404):
+        first = load(client, path)
+        if first[0].status_code in (400, 403, 404):
             continue
         work_off(campaign)
-        loads = []
-        for _ in range(3):
-            started, used = time.perf_counter(), time.process_time()
-            size = len((response := client.get(path, headers={"host": "localhost"})).getvalue())
-            loads.append((time.perf_counter() - started, time.process_time() - used))
-        name = f"Download `{name}`" if response.streaming else f"`{name}`"
-        times = (statistics.median(series) for series in zip(*loads, strict=True))
-        found[name] = max(found.get(name, ()), (*times, size))
+        loads = [first] if first[0].streaming else [load(client, path) for _ in range(3)]
+        name = f"Download `{name}`" if loads[0][0].streaming else f"`{name}`"
+        figures = tuple(map(statistics.median, list(zip(*loads, strict=True))[1:]))
+        found[name] = max(found.get(name, ()), figures)
     heading("Page", "Wall ms", "CPU ms", "KB")
     for name, (wall, processor, size) in sorted(found.items(), key=lambda it: it[1], reverse=True):
         print(f"| {name} | {1000 * wall:,.0f} | {1000 * processor:,.0f} | {size / 1000:,.0f} |")
-    pages = [wall for name, (wall, *_) in found.items() if not name.startswith("Download")]
-    slow = sum(wall > PAGE_AIM for wall in pages)
-    print(f"\n{slow} of {len(pages)} pages and endpoints took over {1000 * PAGE_AIM:.0f} ms.")
+    pages = [figures for name, figures in found.items() if not name.startswith("Download")]
+    slow = [sum(figures[clock] > PAGE_AIM for figures in pages) for clock in (0, 1)]
+    print(f"\nOf {len(pages)}, over 300 ms: {slow[0]} by the clock, {slow[1]} in CPU.", flush=True)
 
 
 def time_commands(folder: Path) -> None:
@@ -285,16 +292,18 @@ def time_commands(folder: Path) -> None:
     heading("Command", "Wall s", "CPU s", "Peak MB")
     for command in (
         "score wide",
-        "export wide scores-by-assessor -o scores.csv",
-        "export wide summaries -o summaries.csv",
+        "export wide scores-by-assessor > scores.csv",
+        "export wide summaries > summaries.csv",
         "compare scores.csv --analysis overview",
         "import again summaries.csv",
         "backup saved",
         "restore saved",
     ):
-        costed = [sys.executable, Path(__file__).with_name("process_cost.py"), *MASTABA]
-        cost = subprocess.check_output([*costed, *command.split()], cwd=folder, text=True)
-        processor, wall, peak = map(float, cost.strip("[]\n").split(","))
+        words, _, name = command.partition(" > ")
+        shell = f'"$@" > {name or "output"}'
+        costed = [sys.executable, Path(__file__).with_name("process_cost.py"), "sh", "-c", shell]
+        cost = subprocess.check_output([*costed, "sh", *MASTABA, *words.split()], cwd=folder)
+        processor, wall, peak = json.loads(cost)
         print(f"| `{command}` | {wall:.1f} | {processor:.1f} | {peak:.0f} |", flush=True)
 
 
@@ -336,6 +345,7 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "assessment.config.settings"
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         django.setup()
+        logging.disable(logging.WARNING)
         gc.set_threshold(50_000)  # As in a worker.
         run(arguments.scale, folder)
 

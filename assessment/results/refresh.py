@@ -68,20 +68,21 @@ def signatures(campaign: Campaign) -> dict[str, str]:
 
 def refresh(campaign: Campaign) -> Progress:
     """Queue a job for whatever is stale, and say how far scoring has come. Waits for nothing."""
-    wanted, revisions = signatures(campaign), revisions_of(campaign)
+    wanted, cases = signatures(campaign), live_cases(campaign).count()
     done, total, stuck, failed = 0, 0, 0, []
     for priority, slow in enumerate((False, True), start=1):
         own = {name: it for name, it in wanted.items() if SCORERS[name].slow == slow}
         stale = _stale(campaign, own)
+        revisions = revisions_of(campaign) if stale else {}
         due = {
-            f"{cases[0]}-{cases[-1]}": cases
-            for cases in (_stretches(campaign, revisions, slow) if stale else ())
-            if not stale.isdisjoint(cases)
+            f"{some[0]}-{some[-1]}": some
+            for some in (_stretches(campaign, revisions, slow) if stale else ())
+            if not stale.isdisjoint(some)
         }
         totals = {subject: sum(map(revisions.__getitem__, of)) for subject, of in due.items()}
         waiting = _queue(campaign, score_case_slowly if slow else score_case, totals, priority)
-        total += len(revisions) * bool(own)
-        done += len(revisions.keys() - stale) * bool(own)
+        total += cases * bool(own)
+        done += (cases - len(stale)) * bool(own)
         stuck += sum(len(stale.intersection(due[job.subject])) for job in waiting)
         failed += waiting
     return Progress(done, total, stuck, failed)

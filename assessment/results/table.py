@@ -133,12 +133,12 @@ def dataset(
 
 def version(campaign: Campaign, without: Collection[str] = ()) -> str:
     """Changes when the rows or their attributes may, so that analyses can be kept until then."""
-    sheets = sheets_of(campaign).exclude(scorer__in=without).order_by("pk")
+    sheets = sheets_of(campaign).exclude(scorer__in=without)
     state = [
         live_peers(campaign),
         attributes(campaign),
         *campaign.memberships.order_by("pk").values_list("code", "person__name"),
-        *sheets.values_list("case__document_set__topic__code", "fingerprint"),
+        *sorted(sheets.values_list("case", "case__document_set__topic__code", "fingerprint")),
     ]
     return hashlib.sha256(repr(state).encode()).hexdigest()
 

@@ -173,6 +173,8 @@ class Dataset:
             {item.part for item in self.items},
             key=lambda part: (part.words or 0, natural(part.set)),
         )
+        part_places = {part: place for place, part in enumerate(self.parts)}
+        self._part_of_item = np.array([part_places[item.part] for item in self.items], dtype=int)
         self.assessors = sorted(assessors.keys() - {""}, key=natural)
         codes = {"topic": set(self.topics), "peer": set(self.peers)}
         self.attributes = {
@@ -279,7 +281,7 @@ class Dataset:
         kept = np.ix_(present.any(1), present.any(0))
         return Panel(
             [self.peers[peer] for peer in peers[present.any(1)]],
-            [self.items[item] for item in items[present.any(0)]],
+            [self.items[item] for item in items[present.any(0)].tolist()],
             [np.where(present, layer, np.nan)[kept] for layer in layers],
         )
 
@@ -312,7 +314,7 @@ class Dataset:
         return digest.hexdigest()[:8]
 
     def _in_parts(self, parts: Collection[Part]) -> Mask:
-        return np.array([item.part in parts for item in self.items], dtype=bool)
+        return np.array([part in parts for part in self.parts], dtype=bool)[self._part_of_item]
 
 
 def _places(everything: Sequence[Hashable], chosen: Sequence[Hashable]) -> Integers:

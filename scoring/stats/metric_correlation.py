@@ -4,6 +4,7 @@ At system level the peers' means are correlated. At summary level the peers' sco
 within each topic, and the results averaged. All arrays have their gaps in the same places.
 """
 
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from scoring.stats.arrays import (
     NOISE,
     SEED,
     Floats,
+    Integers,
     batches,
     mean,
     midranks,
@@ -39,11 +41,9 @@ def bootstrap_interval(
     metric: Floats, manual: Floats, level: Level, coefficient: str, draws: int = DRAWS
 ) -> tuple[float, float]:
     """Resamples both peers and topics, since a metric is meant for new systems on new topics."""
-    peers, topics = metric.shape
-    random, found = np.random.default_rng(SEED), np.empty(draws)
-    for batch in batches(draws, max(peers, topics) // 10):
-        picks = random.integers(peers, size=(batch.stop - batch.start, peers))
-        weights = resample(topics, len(picks), random)
+    found = np.empty(draws)
+    for batch, picks, times in _resamples(*metric.shape, draws):
+        weights = times.astype(float)
         if level == "system":
             x, y = (
                 np.take_along_axis(weighted_means(scores, weights), picks, 1)
@@ -51,15 +51,33 @@ def bootstrap_interval(
             )
             found[batch] = COEFFICIENTS[coefficient](x, y)
         else:
-            drawn = times_drawn(picks, peers)
+            # Few peers can be drawn in few ways, and each is worked out once.
+            ways, way = np.unique(times_drawn(picks, len(metric)), axis=0, return_inverse=True)
             if coefficient == "pearson":
-                by_topic = _pearson_within_topics(metric, manual, drawn)
+                by_topic = _pearson_within_topics(metric, manual, ways)
             else:
-                by_topic = _ranked_within_topics(metric, manual, drawn, coefficient)
-            weights[np.isnan(by_topic)] = 0
-            found[batch] = ratio(np.nansum(weights * by_topic, axis=1), weights.sum(1))
+                by_topic = _ranked_within_topics(metric, manual, ways, coefficient)
+            sums = (np.nan_to_num(by_topic), 1.0 - np.isnan(by_topic))
+            found[batch] = ratio(*(np.vecdot(weights, each[way.ravel()]) for each in sums))
     low, high = percentile_interval(found.clip(-1, 1))
     return float(low), float(high)
+
+
+@lru_cache(maxsize=1)
+def _resamples(peers: int, topics: int, draws: int) -> list[tuple[slice, Integers, Integers]]:
+    """In batches: the peers drawn, and how often each topic is. Every metric draws alike."""
+    random = np.random.default_rng(SEED)
+    drawn: list[tuple[slice, Integers, Integers]] = []
+    for batch in batches(draws, max(peers, topics) // 10):
+        picks = random.integers(peers, size=(batch.stop - batch.start, peers))
+        drawn.append((batch, picks, resample(topics, len(picks), random).astype(np.uint8)))
+    return drawn
+
+
+def _drawn_sums(by_topic: Floats, draws: int) -> Floats:
+    """Each row's sum in each draw of topics: draws by rows."""
+    drawn = _resamples(1, by_topic.shape[1], draws)
+    return np.vstack([times.astype(float) @ by_topic.T for _, _, times in drawn])
 
 
 def pooled_interval(metric: Floats, manual: Floats, draws: int = DRAWS) -> tuple[float, float]:
@@ -68,21 +86,20 @@ def pooled_interval(metric: Floats, manual: Floats, draws: int = DRAWS) -> tuple
     if judged.shape[1] < 2:
         return np.nan, np.nan
     x, y = (np.nan_to_num(scores - np.nanmean(scores)) for scores in (metric, manual))
-    weights = resample(judged.shape[1], draws, np.random.default_rng(SEED))
     by_topic = np.array([judged, x, y, x * y, x * x, y * y]).sum(axis=1)
-    low, high = percentile_interval(_pearson_of_sums(by_topic @ weights.T).clip(-1, 1))
+    low, high = percentile_interval(_pearson_of_sums(_drawn_sums(by_topic, draws).T).clip(-1, 1))
     return float(low), float(high)
 
 
 def within_peers(metric: Floats, manual: Floats, draws: int = DRAWS) -> tuple[float, float, float]:
     """Pearson's r over all summaries with the peer held constant, and its interval over topics."""
-    judged, topics = ~np.isnan(metric), metric.shape[1]
     x, y = deviations(metric), deviations(manual)
-    weights = np.vstack([np.ones(topics), resample(topics, draws, np.random.default_rng(SEED))])
-    count, sx, sy = weights @ np.array([judged, x, y]).mT
+    by_topic = np.vstack([np.array([x * y, x * x, y * y]).sum(1), ~np.isnan(metric), x, y])
+    sums = np.vstack([by_topic.sum(1), _drawn_sums(by_topic, draws)])
+    count, sx, sy = np.split(sums[:, 3:], 3, axis=1)
     xy, xx, yy = (
-        weights @ (a * b).sum(0) - np.nansum(ratio(sa * sb, count), axis=1)
-        for a, sa, b, sb in ((x, sx, y, sy), (x, sx, x, sx), (y, sy, y, sy))
+        sums[:, place] - np.nansum(ratio(a * b, count), axis=1)
+        for place, (a, b) in enumerate([(sx, sy), (sx, sx), (sy, sy)])
     )
     varied = (xx > NOISE * xx[0]) & (yy > NOISE * yy[0])
     found = ratio(xy, np.sqrt(np.where(varied, xx * yy, 0))).clip(-1, 1)
@@ -149,8 +166,7 @@ def _ranked_within_topics(
     metric: Floats, manual: Floats, drawn: Floats, coefficient: str
 ) -> Floats:
     """The same for ranks. With weights, the sums over pairs of peers are matrix products."""
-    # Few peers can be drawn in few ways, and each is worked out once.
-    ways, way = np.unique(drawn.astype(np.float32), axis=0, return_inverse=True)
+    ways = drawn.astype(np.float32)
     ranks = np.array([midranks(metric.T), midranks(manual.T)], np.float32)
     found = np.empty((metric.shape[1], len(ways)))
     for topics in batches(len(found), len(metric) * max(ways.shape)):
@@ -163,7 +179,7 @@ def _ranked_within_topics(
             products = (sx * sy, sx * sx, sy * sy)
             xy, xx, yy = (np.vecdot(ways @ pairs, ways) for pairs in products)
         found[topics] = ratio(xy, np.sqrt(xx * yy))
-    return np.asarray(found.T[way.ravel()])
+    return np.ascontiguousarray(found.T)
 
 
 def _sign_matrices(ranks: Floats) -> Floats:

@@ -16,6 +16,7 @@ from assessment.judging.models import STARTED
 from assessment.judging.task import task_choices
 from assessment.planning import moving, selection, staff
 from assessment.planning.phrases import counted
+from assessment.planning.views.widgets import LongSelect
 
 QUEUE = "queue"
 STAYING = (
@@ -47,7 +48,7 @@ class FilterForm(forms.Form):
         members = campaign.memberships.filter(team=None).values("person")
         people = Person.objects.filter(pk__in=members) | Person.objects.filter(is_owner=True)
         choices = [("", "Any"), *people.order_by("name").values_list("pk", "name")]
-        self.fields["assessor"].widget = forms.Select(choices=choices)
+        self.fields["assessor"].widget = LongSelect(choices=choices)
 
 
 class BulkForm(forms.Form):
@@ -55,7 +56,9 @@ class BulkForm(forms.Form):
         super().__init__(data)
         self.people = {str(person.pk): person for person in staff.possible_judges(campaign)}
         choices = [("", "Choose…"), *self.people.items(), (QUEUE, "The common queue")]
-        self.fields["to"] = forms.ChoiceField(label="Move to", choices=choices, required=False)
+        self.fields["to"] = forms.ChoiceField(
+            label="Move to", choices=choices, widget=LongSelect, required=False
+        )
         self.fields["ticked"] = forms.ModelMultipleChoiceField(
             campaign.assignments.all(), to_field_name="token", required=False
         )

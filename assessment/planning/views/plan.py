@@ -18,6 +18,7 @@ from assessment.judging import queue
 from assessment.judging.models import Status
 from assessment.planning import linking, moving, needs, phrases, planner, staff
 from assessment.planning.views.assignments import report_move
+from assessment.planning.views.widgets import LongSelect, ManyCheckboxes
 
 SHARES = ("overlap", "repeats")
 
@@ -61,7 +62,7 @@ class PlanForm(EditForm):
             staff.possible_judges(campaign),
             label="Who takes part",
             help_text="An organizer may judge too. Whoever is left out keeps the work they have.",
-            widget=forms.CheckboxSelectMultiple,
+            widget=ManyCheckboxes,
             error_messages={"required": "Choose at least one person."},
         )
         if any(task.develops for task in needs.tasks_on(campaign)):
@@ -89,6 +90,7 @@ class TopicsForm(forms.Form):
             staff.possible_judges(campaign),
             label="Give the ticked topics to",
             empty_label="Choose…",
+            widget=LongSelect,
         )
 
 

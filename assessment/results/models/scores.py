@@ -19,6 +19,13 @@ class ScoreSheet(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("case", "scorer", name="one_sheet_for_a_scorer")]
+        # Each results page checks all sheets, and need read none of their values for that.
+        indexes = [
+            models.Index(
+                fields=["case", "scorer", "revision", "signature", "fingerprint"],
+                name="sheets_without_values",
+            )
+        ]
 
 
 class Parse(models.Model):
