@@ -1,8 +1,8 @@
 """Times every job, export, analysis, page and command on a study of many topics and few systems.
 
-Run as `python -m benchmarks.many_topics [--scale 10] [--postgresql]`. Scale 1 has 5,000 topics,
-four systems, a reference and 1,000 assessors. Texts of 100 words and two ratings of each are drawn
-at random, and BE is off. CPU time leaves out a PostgreSQL server's own.
+Run as `python -m benchmarks.many_topics [--scale 10] [--postgresql] [--without PART]`. Scale 1 has
+5,000 topics, four systems, a reference and 1,000 assessors. Texts of 100 words and two ratings of
+each are drawn at random, and BE is off. CPU time includes PostgreSQL's, except for commands.
 """
 
 import argparse
@@ -22,10 +22,23 @@ from pathlib import Path
 from typing import Any
 
 import django
+import psutil
 
 TOPICS, SYSTEMS, ASSESSORS, WORDS = 5000, 4, 1000, 100
 PAGE_AIM = 0.3
 VOCABULARY = [f"word{number}" for number in range(3000) for _ in range(3000 // (number + 1))]
+
+
+def cpu() -> float:
+    """Seconds used so far, here and by the PostgreSQL process that answers."""
+    from django.db import connection
+
+    if connection.vendor != "postgresql":
+        return time.process_time()
+    connection.ensure_connection()
+    return time.process_time() + sum(
+        psutil.Process(connection.connection.get_backend_pid()).cpu_times()[:2]
+    )
 
 
 @contextmanager
@@ -39,10 +52,10 @@ def measured(name: str) -> Iterator[None]:
         queries += 1
         return execute(*given)
 
-    started, used = time.perf_counter(), time.process_time()
+    started, used = time.perf_counter(), cpu()
     with connection.execute_wrapper(counting):
         yield
-    wall, processor = time.perf_counter() - started, time.process_time() - used
+    wall, processor = time.perf_counter() - started, cpu() - used
     print(f"| {name} | {wall:.2f} | {processor:.2f} | {queries:,} |", flush=True)
 
 
@@ -215,7 +228,8 @@ def addresses(campaign: Any) -> Iterator[tuple[str, str, Any]]:
     """Each address of the table of roles that this campaign has the rows for, and who asks."""
     from django.urls import NoReverseMatch
 
-    from assessment.results.analyses.cache import Results
+    from assessment.results.analyses.queries import Query
+    from scoring.reports import CATALOGUE
     from tests.roles.table import TABLE, who
 
     work = campaign.assignments.exclude(summary__is_model=True).filter(archived=False).last()
@@ -247,15 +261,16 @@ def addresses(campaign: Any) -> Iterator[tuple[str, str, Any]]:
             # Exports are timed apart, and a team's archive is the same at each of its addresses.
             if "export" not in row.name and not ("archive" in row.name and role != "entrant"):
                 yield row.address, path, people[role]
-    for name in Results(campaign).outline().analyses:
-        yield f"analysis({name})", f"/c/wide/results/{name}/", organizer.person
+    for name in CATALOGUE:
+        if campaign.answers.filter(key=Query(name).key).exists():
+            yield f"analysis({name})", f"/c/wide/results/{name}/", organizer.person
 
 
 def load(client: Any, path: str) -> tuple[Any, float, float, int]:
-    started, used = time.perf_counter(), time.process_time()
+    started, used = time.perf_counter(), cpu()
     response = client.get(path, headers={"host": "localhost"})
     size = len(response.getvalue())
-    return response, time.perf_counter() - started, time.process_time() - used, size
+    return response, time.perf_counter() - started, cpu() - used, size
 
 
 def time_pages(campaign: Any) -> None:
@@ -281,12 +296,16 @@ def time_pages(campaign: Any) -> None:
     print(f"\nOf {len(pages)}, over 300 ms: {slow[0]} by the clock, {slow[1]} in CPU.", flush=True)
 
 
-def time_commands(folder: Path) -> None:
+def time_commands(campaign: Any) -> None:
+    from django.conf import settings
     from django.db import connection
 
     from assessment.results.models import ScoreSheet
     from tests.processes import MASTABA
 
+    # The commands would find the parser, and BE is for English only.
+    campaign.language, folder = "de", settings.HOME.parent
+    campaign.save(update_fields=["language"])
     ScoreSheet.objects.all().delete()
     connection.close()
     heading("Command", "Wall s", "CPU s", "Peak MB")
@@ -307,7 +326,15 @@ def time_commands(folder: Path) -> None:
         print(f"| `{command}` | {wall:.1f} | {processor:.1f} | {peak:.0f} |", flush=True)
 
 
-def run(scale: float, folder: Path) -> None:
+PARTS = {
+    "exports": time_exports,
+    "analyses": time_analyses,
+    "pages": time_pages,
+    "commands": time_commands,
+}
+
+
+def run(scale: float, without: list[str]) -> None:
     from django.core.management import call_command
     from django.db import transaction
 
@@ -321,12 +348,8 @@ def run(scale: float, folder: Path) -> None:
         campaign = build(round(TOPICS * scale))
     settle()
     heading("Work", "Wall s", "CPU s", "Queries")
-    for part in (time_planning, time_jobs, time_exports, time_analyses, time_pages):
+    for part in (time_planning, time_jobs, *(PARTS[name] for name in PARTS if name not in without)):
         part(campaign)
-    # The commands would find the parser, and BE is for English only.
-    campaign.language = "de"
-    campaign.save(update_fields=["language"])
-    time_commands(folder)
 
 
 def main() -> None:
@@ -335,6 +358,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--postgresql", action="store_true", help="on a server of its own")
+    parser.add_argument("--without", action="append", default=[], choices=PARTS)
     arguments = parser.parse_args()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -347,7 +371,7 @@ def main() -> None:
         django.setup()
         logging.disable(logging.WARNING)
         gc.set_threshold(50_000)  # As in a worker.
-        run(arguments.scale, folder)
+        run(arguments.scale, arguments.without)
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def plan(
         for task in tasks_on(campaign)
         for need in needs(campaign, task, topics, only_new)
     ]
-    staffing = Staffing(campaign, wanted)
+    staffing = Staffing(campaign, wanted, only_new)
     _store_topic_assessors(staffing.choose_topic_assessors())
     added = _store(campaign, staffing.assignments())
     added += _extend(staffing.extended)

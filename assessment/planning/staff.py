@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from assessment.accounts.models import Person
 from assessment.campaigns.contents import live_summaries
@@ -56,27 +56,19 @@ def conflicted(campaign: Campaign) -> dict[int, set[int]]:
 class Roster:
     """Who has what on some topics, and so who may not be given what."""
 
-    def __init__(self, campaign: Campaign, topics: Collection[int]) -> None:
-        self.on_item: dict[str, list[Any]] = defaultdict(list)
-        self._on_case: set[tuple[int | None, str, int | None]] = set()
+    def __init__(self, campaign: Campaign, topics: Collection[int], items: bool = True) -> None:
+        """Without `items`, it may only be asked about items that nobody has yet."""
         work = live_assignments().filter(topic__in=topics)
-        columns = (
-            "pk",
-            "item",
-            "kind",
-            "purpose",
-            "topic",
-            "case",
-            "slot",
-            "assessor",
-            "unasked",
-            "batch",
-        )
-        for row in work.values_list(*columns, named=True).iterator():
+        shares = work.values_list("topic", "case", "kind", "purpose", "assessor")
+        self.shares = list(shares.annotate(Count("pk")).order_by("topic", "case", "assessor"))
+        """How many assignments there are of each such sort."""
+        self._on_case = {(person, kind, case) for _, case, kind, _, person, _ in self.shares}
+        self.on_item: dict[str, list[Any]] = defaultdict(list)
+        own = ("pk", "item", "kind", "purpose", "topic", "case", "slot", "assessor", "unasked")
+        for row in work.values_list(*own, "batch", named=True).iterator() if items else ():
             self.on_item[row.item].append(row)
-            self._on_case.add((row.assessor, row.kind, row.case))
         summaries = live_summaries().filter(case__document_set__topic__in=topics)
-        authored = summaries.filter(peer__author__isnull=False)
+        authored = summaries.filter(peer__in=campaign.peers.exclude(author=None))
         self.written = set(
             authored.values_list("peer__author", "case", "case__document_set__topic")
         )

@@ -38,7 +38,7 @@ def _trade(kind: str) -> str:
 
 
 class Staffing:
-    def __init__(self, campaign: Campaign, needs: list[tuple[Task, Need]]) -> None:
+    def __init__(self, campaign: Campaign, needs: list[tuple[Task, Need]], only_new: bool) -> None:
         self.campaign, self.needs = campaign, needs
         self.people = [person.pk for person in staff.taking_part(campaign)]
         self.places = {person: place for place, person in enumerate(self.people)}
@@ -47,7 +47,7 @@ class Staffing:
         self.topics = {need.topic.pk: need.topic for _, need in needs}
         for _, need in needs:
             need.topic = self.topics[need.topic.pk]
-        self.roster = staff.Roster(campaign, list(self.topics))
+        self.roster = staff.Roster(campaign, list(self.topics), items=not only_new)
         self.unfilled: dict[str, Counter[str]] = defaultdict(Counter)
         """For each topic's code, how many seats of each kind nobody may take."""
         self.extended: dict[int, tuple[str, int, str]] = {}
@@ -64,10 +64,9 @@ class Staffing:
         self.writers: dict[int, set[int | None]] = defaultdict(set)
         for author, _, topic in self.roster.written:
             self.writers[topic].add(author)
-        held = (row for rows in self.roster.on_item.values() for row in rows)
-        regular = Counter((r.kind, r.topic, r.assessor) for r in held if r.purpose == REGULAR)
-        for (kind, topic, person), items in regular.items():
-            self._note(kind, topic, person, items)
+        for topic, _, kind, purpose, person, items in self.roster.shares:
+            if purpose == REGULAR:
+                self._note(kind, topic, person, items)
         self._deputies: dict[tuple[str, int], list[int]] = {}
         self._rounds: Counter[tuple[str, int | None]] = Counter()
 

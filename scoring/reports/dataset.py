@@ -314,7 +314,7 @@ class Dataset:
         return digest.hexdigest()[:8]
 
     def _in_parts(self, parts: Collection[Part]) -> Mask:
-        return np.array([part in parts for part in self.parts], dtype=bool)[self._part_of_item]
+        return np.array([part in parts for part in self.parts], dtype=bool).take(self._part_of_item)
 
 
 def _places(everything: Sequence[Hashable], chosen: Sequence[Hashable]) -> Integers:

@@ -5,6 +5,7 @@ SciPy's sparse arrays take longer to import than a whole set takes to match.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -54,11 +55,15 @@ class Bags:
 
     def at(self, rows: Integers, terms: Integers) -> Floats:
         """The weight of each term in its row. Only for pooled bags, which are in order."""
-        keys = self.rows << TERM_BITS | self.terms
-        places, found = locate(keys, rows << TERM_BITS | terms)
-        values = np.zeros(len(terms), np.float32)
+        wanted = rows << TERM_BITS | terms
+        places, found = locate(self._keys, wanted.ravel())
+        values = np.zeros(wanted.size, np.float32)
         values[found] = self.values[places]
-        return values
+        return values.reshape(wanted.shape)
+
+    @cached_property
+    def _keys(self) -> Integers:
+        return self.rows << TERM_BITS | self.terms
 
     def table(self, columns: Integers) -> Floats:
         """The weights as bags by terms, for these distinct terms in order."""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Container, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from scoring.pyramid.structure import Annotation, Part
@@ -38,27 +39,27 @@ class EarlierDecisions:
 
     def __init__(self, judged: Sequence[Annotation], uids: Container[int], language: str) -> None:
         self._judged, self._language = judged, language
-        self._credits = [credits_by_sentence(each, uids, language) for each in judged]
+        # Few peers ever have a sentence again, and only theirs are worked out.
+        self._credits = cache(lambda peer: credits_by_sentence(judged[peer], uids, language))
         self._latest: dict[str, _Occurrence] = {}
         self._maybe_cut: list[_Occurrence] = []
         for peer, annotation in enumerate(judged):
-            own = [_Occurrence(key, peer, n) for n, key in enumerate(self._keys(annotation.text))]
+            keys = _keys(annotation.text, language)
+            own = [_Occurrence(key, peer, n) for n, key in enumerate(keys)]
             # Of a sentence that stands twice in a peer, often just one copy is marked.
-            marked = [each for each in own if self._credits[peer][each.sentence]]
+            twice = len(set(keys)) < len(own)
+            marked = [each for each in own if twice and self._credits(peer)[each.sentence]]
             self._latest |= {each.key: each for each in own + marked}
             self._maybe_cut += [last for last in own[-1:] if len(last.key) >= _SHORTEST_FRAGMENT]
 
     def find(self, text: str) -> list[EarlierDecision | None]:
         """For each sentence of the text, the latest decision on it, if there is one."""
-        sentences, keys = read(text, self._language).sentences, self._keys(text)
+        sentences, keys = read(text, self._language).sentences, _keys(text, self._language)
         found = (self._recall(key, n == len(keys)) for n, key in enumerate(keys, 1))
         return [
             old and self._carry(old, text, sentence)
             for old, sentence in zip(found, sentences, strict=True)
         ]
-
-    def _keys(self, text: str) -> list[str]:
-        return [_key(text[part.start : part.end]) for part in read(text, self._language).sentences]
 
     def _recall(self, key: str, is_last: bool) -> _Occurrence | None:
         """The same sentence; else one that this is the start of; else the start of this one."""
@@ -75,7 +76,7 @@ class EarlierDecisions:
         there = read(annotation.text, self._language).sentences[old.sentence]
         source, target = _places(annotation.text, there), _places(text, sentence)
         credits = []
-        for uid, parts in self._credits[old.peer][old.sentence]:
+        for uid, parts in self._credits(old.peer)[old.sentence]:
             ranges = [(bisect_left(source, p.start), bisect_left(source, p.end)) for p in parts]
             kept = [(a, min(b, len(target))) for a, b in ranges if a < min(b, len(target))]
             if kept and _length(kept) >= _LEAST_KEPT * _length(ranges):
@@ -83,6 +84,11 @@ class EarlierDecisions:
                 credits.append(Credit(uid, moved))
         complete, same = len(source) >= len(target), len(source) == len(target)
         return EarlierDecision(old.peer, there, tuple(credits), complete, same)
+
+
+@lru_cache(maxsize=256)
+def _keys(text: str, language: str) -> list[str]:
+    return [_key(text[part.start : part.end]) for part in read(text, language).sentences]
 
 
 def _key(sentence: str) -> str:

@@ -48,7 +48,7 @@ class SpanEvidence:
             "share selected for SCU": self._scu_share[scus],
         }
         for name, bags in (("content", self._known.content), ("profile", self._known.profiles)):
-            features |= _layout(name, _by_word(bags, terms)[:, scus], clauses)
+            features |= _layout(name, _by_word(bags, terms, np.array(scus)), clauses)
         return features | self._precedents(terms, scus)
 
     def _precedents(self, terms: Passage, scus: list[int]) -> Features:
@@ -57,9 +57,11 @@ class SpanEvidence:
         direction = known.rare(Bags.of([terms])).unit()
         columns = np.sort(direction.terms)
         similarity = known.sentence_directions.table(columns) @ direction.table(columns)[0]
-        votes = self._owners[:, scus] * (similarity[known.judged.span_sentences, None] ** 3 + 0.02)
-        outcomes = np.sign(_by_word(self._outcomes, _neighbourhoods([terms]))).mean(0)
-        taken, left_out = outcomes[:, ::2] @ votes, outcomes[:, 1::2] @ votes
+        own = np.flatnonzero(self._owners[:, scus].any(1))
+        alike = similarity[known.judged.span_sentences[own], None]
+        votes = self._owners[own][:, scus] * (alike**3 + 0.02)
+        found = _by_word(self._outcomes, _neighbourhoods([terms]), np.append(2 * own, 2 * own + 1))
+        taken, left_out = (each @ votes for each in np.hsplit(np.sign(found).mean(0), 2))
         return {
             "taken before": np.log(taken + 0.02),
             "left out before": np.log(left_out + 0.02),
@@ -75,10 +77,9 @@ def _neighbourhoods(sentences: list[Passage]) -> Integers:
     return np.array([pairs[:-1], pairs[1:] + 1])[:, terms[1:-1] >= 0]
 
 
-def _by_word(bags: Bags, terms: Passage | Integers) -> Floats:
-    """Each term's weight in each bag."""
-    columns = np.unique(terms)
-    return bags.table(columns).T[columns.searchsorted(terms)]
+def _by_word(bags: Bags, terms: Passage | Integers, rows: Integers) -> Floats:
+    """Each term's weight in each of these pooled bags."""
+    return bags.at(rows, np.asarray(terms)[..., None])
 
 
 def _layout(name: str, weights: Floats, clauses: Integers) -> Features:

@@ -1,6 +1,7 @@
 """Developing a topic: its statement, and the documents of each set as `set:LABEL`."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -49,14 +50,21 @@ did, and what was done for those who lost their homes.”"""
         return Q()
 
     def standing(self, assignment: Assignment) -> Version:
+        return next(self.standings([assignment]))
+
+    def standings(self, work: Sequence[Assignment]) -> Iterator[Version]:
         """The draft's own changes lie on the topic as it is, which an organizer may correct."""
-        entries: Entries = {name: getattr(assignment.topic, name) for name in STATEMENT}
-        for document_set in assignment.topic.sets.all():
-            documents = document_set.documents.order_by(*Document.OLDEST_FIRST)
-            entries[f"set:{document_set.label}"] = list(documents.values_list("code", flat=True))
-        entries = {key: value for key, value in entries.items() if value}
-        present, draft = Version(entries, {"from": entries}), assignment.draft
-        return present.changed(difference(draft.basis["from"], draft.entries)) if draft else present
+        chosen = Document.objects.filter(sets__topic__in=[one.topic_id for one in work])
+        rows = chosen.order_by("sets__position", *Document.OLDEST_FIRST)
+        sets: dict[int, Entries] = defaultdict(dict)
+        for topic, label, code in rows.values_list("sets__topic", "sets__label", "code"):
+            sets[topic].setdefault(f"set:{label}", []).append(code)
+        for one in work:
+            statement = {name: getattr(one.topic, name) for name in STATEMENT}
+            entries = {key: text for key, text in statement.items() if text} | sets[one.topic_id]
+            present, draft = Version(entries, {"from": entries}), one.draft
+            own = difference(draft.basis["from"], draft.entries) if draft else {}
+            yield present.changed(own)
 
     def judged_on(self, assignment: Assignment, version: Version) -> list[str]:
         return list(assignment.topic.sets.order_by("position").values_list("label", flat=True))
