@@ -93,7 +93,7 @@ def watch(
     times = [1000 * seconds for each in assessors for seconds in each.seconds]
     centiles = statistics.quantiles(times, n=100)
     errors = sum(len(each.failures) for each in assessors)
-    figures = (centiles[49], centiles[94], max(times), errors, cost.cpu / cost.wall)
+    figures = (centiles[49], centiles[94], max(times), errors, 1000 * cost.cpu / len(times))
     row(label, cost.wall, len(times) / cost.wall, *figures)
 
 
@@ -125,7 +125,7 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 4 * ASSESSORS), most))
     databases = chosen_parts(__doc__, ["sqlite", "postgresql"])
     times = ("Median ms", "p95 ms", "Slowest ms")
-    heading("Phase", "Seconds", "Requests a second", *times, "Errors so far", "Cores used by serve")
+    heading("Phase", "Seconds", "Requests a second", *times, "Errors so far", "CPU ms a request")
     for database in databases:
         with tempfile.TemporaryDirectory() as scratch:
             measure(database, Path(scratch))
