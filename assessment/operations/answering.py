@@ -45,7 +45,8 @@ def answer(environ: Environ, body: IO[bytes], written: IO[bytes]) -> Answer:
 
 def failure(environ: Environ) -> Answer:
     """For the exception in hand, which Django did not see: it came before or after the view."""
-    request = WSGIRequest(environ | {"wsgi.input": io.BytesIO()})
+    # A malformed type may be what Django failed on.
+    request = WSGIRequest(environ | {"wsgi.input": io.BytesIO(), "CONTENT_TYPE": ""})
     log.exception("No answer to %s %a", request.method, request.path)
     response = server_error(request)
     return Answer(response.status_code, list(response.items()), io.BytesIO(response.content))

@@ -115,9 +115,10 @@ async def _receive(environ: Environ, receive: Receive, body: IO[bytes]) -> bool:
     if too_large(size):
         body.seek(0)
         body.truncate()
-        # Most clients read no answer until they have sent everything.
+        # A client that has not asked first reads no answer until it has sent everything.
+        more = more and "HTTP_EXPECT" not in environ
         with suppress(TimeoutError):
-            async with asyncio.timeout(0 if "HTTP_EXPECT" in environ else DISCARD_SECONDS):
+            async with asyncio.timeout(DISCARD_SECONDS):
                 while more:
                     more = (await receive()).get("more_body", False)
     return True
@@ -127,7 +128,7 @@ async def _send(answer: Answer, send: Send, method: str) -> None:
     size = answer.body.seek(0, io.SEEK_END)
     answer.body.seek(0)
     headers = [(name.encode("latin-1"), text.encode("latin-1")) for name, text in answer.headers]
-    if all(name != b"Content-Length" for name, _ in headers):
+    if size and all(name != b"Content-Length" for name, _ in headers):
         headers.append((b"Content-Length", b"%d" % size))
     await send({"type": "http.response.start", "status": answer.status, "headers": headers})
     left = 0 if method == "HEAD" else size

@@ -9,6 +9,7 @@ import zipfile
 from contextlib import ExitStack, closing
 from http.client import HTTPResponse
 
+import psutil
 import pytest
 from django.urls import get_resolver
 
@@ -50,6 +51,11 @@ def upload(data):
     head = b'--x\r\nContent-Disposition: form-data; name="file"; filename="run.jsonl.gz"\r\n\r\n'
     body = head + data + b"\r\n--x--\r\n"
     return {"body": body, "Content_Type": FILES, "Content_Length": str(len(body))}
+
+
+def errand_processes(server):
+    found = [it for it in server.main.children() if it.nice() > server.main.nice()]
+    return len(found) == errands.AT_ONCE and found
 
 
 def test_the_lanes_name_real_addresses():
@@ -110,10 +116,21 @@ def test_bodies_are_read_in_chunks_too_and_refused_by_their_size(on_sqlite):
     check = (on_sqlite, "POST", f"{API}runs/check/")
     assert answer_on(begun(*check, **upload(bytes(20 * 2**20))))[0] == 413
     asking = {"Content_Type": FILES, "Content_Length": str(10**12), "Expect": "100-continue"}
-    assert answer_on(begun(*check, **asking))[0] == 413
+    with closing(begun(*check, **asking)) as link:
+        assert link.recv(12) == b"HTTP/1.1 413"
     with closing(begun(on_sqlite, "HEAD", "/sign-in/", Connection="close")) as link:
         assert link.makefile("rb").read().endswith(b"\r\n\r\n")
     assert "HEAD" not in on_sqlite.server.log and "Traceback" not in on_sqlite.server.log
+
+
+def test_a_transfer_without_space_is_refused_and_not_cut_short(on_sqlite):
+    server = on_sqlite.server = on_sqlite.serve("--no-worker")
+    wait_until(lambda: errand_processes(server), "the errands' processes")
+    for process in server.family():
+        process.rlimit(psutil.RLIMIT_FSIZE, (200_000, psutil.RLIM_INFINITY))
+    assert on_sqlite.get("/api/campaigns/trial/exports/summaries/")[0] == 507
+    sent = upload(bytes(600_000))
+    assert answer_on(begun(on_sqlite, "POST", f"{API}runs/check/", **sent))[0] == 507
 
 
 def test_a_run_is_read_in_a_process_whose_death_costs_only_that_request(on_sqlite):
@@ -121,14 +138,10 @@ def test_a_run_is_read_in_a_process_whose_death_costs_only_that_request(on_sqlit
     rows = [{"topic": "T0", "set": label, "text": "It sank."} for label in "AB"]
     run = gzip.compress("\n".join(map(json.dumps, rows)).encode())
 
-    def waiting():
-        found = [it for it in server.main.children() if it.nice() > server.main.nice()]
-        return len(found) == errands.AT_ONCE and found
-
     def check(data):
         return begun(on_sqlite, "POST", f"{API}runs/check/", **upload(data))
 
-    first, *others = wait_until(waiting, "the errands' processes")
+    first, *others = wait_until(lambda: errand_processes(server), "the errands' processes")
     for process in others:
         process.suspend()
     idle = first.num_fds()
