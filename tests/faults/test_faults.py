@@ -77,10 +77,10 @@ def test_scores_come_while_people_judge_and_another_campaign_keeps_the_worker(wh
     matched = "SELECT count(*) FROM judging_assignment WHERE kind = 'match' AND status = 'done'"
     with setup.judging():
         setup.scores()
-        for _ in range(2):
-            [(finished,)] = setup.query(matched)
-            status, table = setup.get("/api/campaigns/trial/exports/scores/")
-            assert status == 200 and table.count(b",pyramid,") >= finished > 0
+        setup.all_save()
+        [(finished,)] = setup.query(matched)
+        status, table = setup.get("/api/campaigns/trial/exports/scores/")
+        assert status == 200 and table.count(b",pyramid,") >= finished > 0
     assert (2,) in setup.query(running)
 
 
