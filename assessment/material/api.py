@@ -139,7 +139,9 @@ class OnePeer(Member):
 
 @extend_schema_view(
     get=extend_schema(parameters=[shapes.SummaryQuery]),
-    post=extend_schema(request=shapes.NewSummarySerializer),
+    post=extend_schema(
+        request=shapes.NewSummarySerializer, responses={201: shapes.SummarySerializer}
+    ),
 )
 class Summaries(Listing):
     serializer_class = shapes.SummarySerializer
