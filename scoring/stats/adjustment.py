@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from scoring.stats.arrays import Floats, Integers, Mask, batches, ratio
 from scoring.stats.judgments import UNKNOWN, Judgments
@@ -16,6 +17,8 @@ SAMPLE_OF_ASSESSORS = 5
 """From this many on, the assessors stand for others like them."""
 MOST_LENIENCIES = 1500
 """Among more assessors leniency evens out, and is left to the jackknife."""
+SPARSE = 20
+"""In a crowd, each topic meets under one in this many of the peers and assessors."""
 TINY = 1e-6
 """Added to the diagonal: what the design leaves open keeps its plain mean."""
 
@@ -149,17 +152,28 @@ class Adjustment:
             factors.append((self.peers + assessor.clip(0), weights * (assessor != UNKNOWN)))
         within = values - self._means_by(topic, weights, values)
         matrix, totals = np.zeros((len(weights), size * size)), np.zeros((len(weights), size))
-        by_topic = np.zeros((len(weights), self.topics * size))
         for place, (codes, own) in enumerate(factors):
             totals += _totals(codes, own * within, size)
-            by_topic += _totals(topic * size + codes, own, self.topics * size)
             matrix += _totals(codes * size + codes, own, size * size)
             if place:
                 matrix += _totals(codes * size + peer, own, size * size)
                 matrix += _totals(peer * size + codes, own, size * size)
-        sums = by_topic.reshape(-1, self.topics, size)
-        shares = sums / np.maximum(_totals(topic, weights, self.topics), TINY)[..., None]
-        return matrix.reshape(-1, size, size) - shares.mT @ sums, totals
+        return matrix.reshape(-1, size, size) - self._through_topics(weights, factors, size), totals
+
+    def _through_topics(
+        self, weights: Floats, factors: list[tuple[Integers, Floats]], size: int
+    ) -> Floats:
+        """The part of the equations that the topics' effects take up."""
+        topic = np.tile(self.judgments.topic, len(factors))
+        codes, own = (np.concatenate(each, axis=-1) for each in zip(*factors, strict=True))
+        work = _totals(self.judgments.topic, weights, self.topics)
+        own = own / np.sqrt(np.maximum(work, TINY))[:, topic]
+        if self.topics * size < SPARSE * len(topic):
+            cells = _totals(topic * size + codes, own, self.topics * size)
+            sums = cells.reshape(-1, self.topics, size)
+            return np.asarray(sums.mT @ sums)
+        tables = (scipy.sparse.csr_array((row, (topic, codes)), (self.topics, size)) for row in own)
+        return np.array([(table.T @ table).toarray() for table in tables])
 
     @staticmethod
     def _means_by(codes: Integers, weights: Floats, values: Floats) -> Floats:

@@ -167,3 +167,13 @@ def test_a_peer_that_is_far_ahead_on_every_topic_wins_however_skewed_its_margins
 def test_intervals_hold_for_exponential_scores_on_five_topics():
     ((_, held, _),) = rates(designs.DESIGNS["Exponential, 4 peers, 5 topics"], ["paired"], 500)
     assert held >= 0.93
+
+
+def test_a_crowd_is_adjusted_for_alike_with_sparse_and_dense_tables(monkeypatch):
+    cube = designs.queue(np.random.default_rng(1), 3, 200, 150)
+    sparse = study(cube)
+    found = sparse.adjustment.means, sparse.mean_spread().variance
+    assert sparse.adjustment.unknowns > 100
+    monkeypatch.setattr("scoring.stats.adjustment.SPARSE", 10**9)
+    assert study(cube).adjustment.means == pytest.approx(found[0])
+    assert study(cube).mean_spread().variance == pytest.approx(found[1])
