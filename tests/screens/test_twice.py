@@ -85,7 +85,7 @@ def all_pages_with_forms(world):
     campaign, ids = world.campaign, world.ids
     yield from pages_with_forms(world)
     discard(campaign.releases.get())
-    yield from pages("releases", "run-owners")
+    yield from pages("releases", "run-owners", "undo-import")
     campaign.memberships.update(agreed_at=None)
     yield from pages("runs")
     ids["match"] = ids["write"]  # It has a draft.
