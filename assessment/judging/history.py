@@ -45,11 +45,7 @@ def _store(pk: int, *values: Any) -> Update:
 def latest(assignment: Assignment) -> Version:
     """Where the history has led, before anything is carried over to newer material."""
     task = TASKS[assignment.kind]
-    return (
-        assignment.draft
-        or assignment.finished
-        or (Version() if task.shared else task.standing(assignment))
-    )
+    return assignment.stored or (Version() if task.shared else task.standing(assignment))
 
 
 def version_at(assignment: Assignment, revision: int) -> Version | None:

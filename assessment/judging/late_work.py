@@ -3,10 +3,8 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 
 from assessment.accounts.models import Person
-from assessment.campaigns.models import Summary
 from assessment.judging import history, queue, saving
 from assessment.judging.assignments import another_of, store
 from assessment.judging.models import (
@@ -17,7 +15,7 @@ from assessment.judging.models import (
     Version,
     live_assignments,
 )
-from assessment.judging.task import TASKS, showing
+from assessment.judging.task import TASKS, away
 from scoring.errors import InputError
 
 
@@ -42,8 +40,7 @@ def take(late: LateWork) -> saving.Receipt:
     saving.hold(source)
     if not LateWork.objects.filter(pk=late.pk).delete()[0]:
         raise InputError("Someone has decided on these changes already.")
-    away = Summary.objects.filter(peer__campaign=source.campaign_id, peer__archived=True)
-    if Assignment.objects.filter(Q(topic__archived=True) | showing(away), pk=source.pk).exists():
+    if Assignment.objects.filter(away(source.campaign_id), pk=source.pk).exists():
         raise InputError("Bring its topic or peer back first.")
     stale = "These changes were made on material that has changed since, so they cannot be taken."
     if (then := history.version_at(source, late.base)) is None:

@@ -146,8 +146,14 @@ def _first_on_offer(
 
 
 @prepared_update
-def _lend(assignment: int, person: int, now: datetime) -> Update:
+def _store_loan(assignment: int, person: int, now: datetime) -> Update:
     return Assignment.with_staged.filter(pk=assignment), {"assessor": person, "taken_at": now}
+
+
+def _lend(assignment: Assignment, person: Person) -> Assignment:
+    assignment.assessor, assignment.taken_at = person, timezone.now()
+    _store_loan(assignment.pk, person.pk, assignment.taken_at)
+    return assignment
 
 
 def _take(
@@ -157,10 +163,7 @@ def _take(
         # Two requests of one person may pick two slots of one item; the constraint refuses one.
         with suppress(IntegrityError), transaction.atomic():
             assignment = first(_first_on_offer(campaign, person, skip, kind, passed))
-            if assignment:
-                assignment.assessor, assignment.taken_at = person, timezone.now()
-                _lend(assignment.pk, person.pk, assignment.taken_at)
-            return assignment
+            return assignment and _lend(assignment, person)
 
 
 @transaction.atomic
@@ -168,8 +171,7 @@ def take_again(assignment: Assignment, person: Person) -> None:
     """For someone whose item went back to the queue, by itself or with a restored backup."""
     offered = on_offer(assignment.campaign, person).filter(pk=assignment.pk)
     if offered.select_for_update(of=["self"]).exists():
-        assignment.assessor, assignment.taken_at = person, timezone.now()
-        _lend(assignment.pk, person.pk, assignment.taken_at)
+        _lend(assignment, person)
 
 
 def loans(campaign: Campaign) -> Assignments:

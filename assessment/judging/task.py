@@ -124,6 +124,8 @@ class Task(ABC):
 
     def brief(self, campaign: Campaign, needs: list[Need]) -> list[Need]:
         """Fill in what is shown and who is preferred, where the subject does not say it all."""
+        for need in needs if self.develops or self.writes else ():
+            need.preferred = [need.topic.developer_id]
         return needs
 
     def ready(self, work: Assignments, protocol: Protocol) -> Assignments:
@@ -155,7 +157,7 @@ class Task(ABC):
 
     def standing(self, assignment: Assignment) -> Version:
         """The draft, or else the finished version, as it stands on today's material."""
-        return assignment.draft or assignment.finished or Version()
+        return assignment.stored or Version()
 
     def standings(self, work: Sequence[Assignment]) -> Iterator[Version]:
         """`standing` for many. A kind whose `standing` asks the database does so once here."""
@@ -249,6 +251,12 @@ def showing(summaries: QuerySet[Summary], as_model: bool = True) -> Q:
     beside = Rival.objects.filter(summary__in=summaries).values("assignment")
     judged = Q(summary__in=summaries) | Q(pk__in=beside)
     return judged | Q(model__in=summaries) if as_model else judged
+
+
+def away(campaign: int) -> Q:
+    """The assignments whose topic, or a peer that they show, is archived."""
+    gone = Summary.objects.filter(peer__campaign=campaign, peer__archived=True)
+    return Q(topic__archived=True) | showing(gone)
 
 
 def unfinished(place: str, which: Callable[[Task], object], outer: str = "") -> Exists:

@@ -22,20 +22,18 @@ class OfMaterial(CampaignEndpoint):
     noun = ""
 
     def thing(self) -> Any:
-        return get_object_or_404(
-            browsing.of_kind(self.access.campaign, self.noun), pk=self.kwargs["pk"]
-        )
+        return browsing.one(self.access.campaign, self.noun, self.kwargs.get("pk"))
+
+    def save(self) -> object:
+        shape: Any = self.get_serializer_class()
+        return editing.SAVE[self.noun](self.thing(), **received(self.request, shape))
 
 
-class Collection(Listing, generics.CreateAPIView[Any]):
-    # The second base tells the schema that POST answers 201.
+class Collection(OfMaterial, Listing, generics.CreateAPIView[Any]):
+    # The last base tells the schema that POST answers 201.
     def post(self, request: Request, slug: str) -> Response:
         """Add one."""
-        shape: Any = self.get_serializer_class()
-        return Response(shape(self.add(**received(request, shape))).data, status=201)
-
-    def add(self, **fields: Any) -> object:
-        raise NotImplementedError
+        return Response(self.get_serializer(self.save()).data, status=201)
 
 
 class Member(OfMaterial):
@@ -44,35 +42,24 @@ class Member(OfMaterial):
 
     def patch(self, request: Request, slug: str, pk: int) -> Response:
         """Correct the fields that are given."""
-        shape: Any = self.get_serializer_class()
-        changed = self.change(self.thing(), **received(request, shape))
-        return Response(self.get_serializer(changed).data)
+        return Response(self.get_serializer(self.save()).data)
 
     @extend_schema(responses={200: shapes.RemovalSerializer})
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Delete it or, if it has been worked on, archive it with its assignments."""
         return Response(shapes.RemovalSerializer(removal.remove(self.thing())).data)
 
-    def change(self, thing: Any, **fields: Any) -> object:
-        raise NotImplementedError
-
 
 @extend_schema_view(get=extend_schema(parameters=[shapes.ArchivedQuery]))
 class Topics(Collection):
-    serializer_class = shapes.TopicSerializer
+    noun, serializer_class = "topic", shapes.TopicSerializer
 
     def rows(self) -> QuerySet[Topic]:
         return browsing.topics(self.access.campaign, **asked(self.request, shapes.ArchivedQuery))
 
-    def add(self, **fields: Any) -> Topic:
-        return editing.save_topic(Topic(campaign=self.access.campaign), **fields)
-
 
 class OneTopic(Member):
     noun, serializer_class = "topic", shapes.TopicSerializer
-
-    def change(self, thing: Any, **fields: Any) -> Topic:
-        return editing.save_topic(thing, **fields)
 
 
 class Sets(OfMaterial):
@@ -101,6 +88,8 @@ class Sets(OfMaterial):
     )
 )
 class Documents(Collection):
+    noun = "document"
+
     def get_serializer_class(self) -> type[serializers.Serializer[Any]]:
         adding = self.request.method == "POST"
         return shapes.DocumentSerializer if adding else shapes.DocumentHeadSerializer
@@ -108,33 +97,21 @@ class Documents(Collection):
     def rows(self) -> QuerySet[Document]:
         return browsing.documents(self.access.campaign, **asked(self.request, shapes.DocumentQuery))
 
-    def add(self, **fields: Any) -> Document:
-        return editing.save_document(Document(campaign=self.access.campaign), **fields)
-
 
 class OneDocument(Member):
     noun, serializer_class = "document", shapes.DocumentSerializer
 
-    def change(self, thing: Any, **fields: Any) -> Document:
-        return editing.save_document(thing, **fields)
-
 
 @extend_schema_view(get=extend_schema(parameters=[shapes.ArchivedQuery]))
 class Peers(Collection):
-    serializer_class = shapes.PeerSerializer
+    noun, serializer_class = "peer", shapes.PeerSerializer
 
     def rows(self) -> QuerySet[Peer]:
         return browsing.peers(self.access.campaign, **asked(self.request, shapes.ArchivedQuery))
 
-    def add(self, **fields: Any) -> Peer:
-        return editing.save_peer(Peer(campaign=self.access.campaign), **fields)
-
 
 class OnePeer(Member):
     noun, serializer_class = "peer", shapes.PeerSerializer
-
-    def change(self, thing: Any, **fields: Any) -> Peer:
-        return editing.save_peer(thing, **fields)
 
 
 @extend_schema_view(
@@ -166,8 +143,9 @@ class Summaries(Listing):
 class OneSummary(Member):
     noun, serializer_class = "summary", shapes.SummarySerializer
 
-    def change(self, thing: Any, **fields: Any) -> object:
-        return editing.correct_summary(thing, self.access.person, **fields)
+    def save(self) -> object:
+        summary, fields = self.thing(), received(self.request, shapes.SummarySerializer)
+        return editing.correct_summary(summary, self.access.person, **fields)
 
 
 class Consequences(OfMaterial):

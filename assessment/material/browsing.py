@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Length
+from django.shortcuts import get_object_or_404
 
 from assessment.campaigns.models import Campaign, Document, Peer, Summary, Topic
 
@@ -43,12 +44,13 @@ def counts(summaries: QuerySet[Summary], by: str) -> dict[int, int]:
     return dict(summaries.order_by().values_list(by).annotate(Count("pk")))
 
 
-def of_kind(campaign: Campaign, noun: str) -> QuerySet[Any]:
-    """All of a campaign's topics, documents, peers or summaries, archived or not."""
+def one(campaign: Campaign, noun: str, pk: int | None) -> Any:
+    """A topic, document, peer or summary, archived or not. Without an id, a new and unsaved one."""
     every: dict[str, QuerySet[Any]] = {
         "topic": campaign.topics.all(),
         "document": campaign.documents.all(),
         "peer": campaign.peers.all(),
         "summary": summaries(campaign),
     }
-    return every[noun]
+    stored = every[noun]
+    return stored.model(campaign=campaign) if pk is None else get_object_or_404(stored, pk=pk)

@@ -1,5 +1,6 @@
 """Adding and correcting material by hand."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
@@ -72,6 +73,13 @@ def save_peer(peer: Peer, **fields: Any) -> Peer:
         _store(peer, fields)
         Case.touch(pk__in=peer.summaries.values("case"))
     return peer
+
+
+SAVE: dict[str, Callable[..., Coded]] = {
+    "topic": save_topic,
+    "document": save_document,
+    "peer": save_peer,
+}
 
 
 @transaction.atomic

@@ -44,8 +44,7 @@ def fill_sets(topic: Topic, codes: Mapping[str, Collection[str]]) -> None:
 
 def split_in_time_order(topic: Topic, codes: Collection[str]) -> dict[str, list[str]]:
     """Deal a pile out evenly over the topic's sets, the earliest to the first. Stores nothing."""
-    labels = list(topic.sets.order_by("position").values_list("label", flat=True))
-    pile = documents_named(topic.campaign, codes)
+    labels, pile = topic.set_labels(), documents_named(topic.campaign, codes)
     if undated := [document.code for document in pile if document.date is None]:
         raise InputError(Problem(f"The document “{code}” has no date.") for code in undated)
     if len(pile) < len(labels):

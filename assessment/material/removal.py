@@ -11,7 +11,7 @@ from assessment.campaigns.models import Case, Document, Peer, Summary, Topic
 from assessment.judging import guard, queue
 from assessment.judging.assignments import erase, withdraw_for_good
 from assessment.judging.models import STARTED, Assignment, Assignments
-from assessment.judging.task import Aspect, kinds, showing
+from assessment.judging.task import Aspect, away, kinds, showing
 from scoring.errors import InputError
 
 Material = Topic | Peer | Summary | Document
@@ -112,10 +112,7 @@ def bring_back(thing: Topic | Peer) -> None:
     lock_campaign(thing.campaign)
     thing.archived = False
     thing.save(update_fields=["archived"])
-    work = _work_on(thing).filter(archived_with_material=True, topic__archived=False)
-    work = work.exclude(
-        showing(Summary.objects.filter(peer__campaign=thing.campaign, peer__archived=True))
-    )
+    work = _work_on(thing).filter(archived_with_material=True).exclude(away(thing.campaign_id))
     live = Assignment.objects.filter(archived=False, item__in=work.values("item"))
     same = work.filter(item=OuterRef("item"), assessor=OuterRef("assessor"))
     withdraw_for_good(live.filter(Exists(same)).exclude(STARTED))

@@ -3,9 +3,8 @@
 from typing import Any
 
 from rest_framework import serializers
-from rest_framework_dataclasses.serializers import DataclassSerializer
 
-from assessment.campaigns.api.common import id_field
+from assessment.campaigns.api.common import id_field, shape_of
 from assessment.campaigns.models import Case, Document, Peer, Summary, Topic
 from assessment.material import browsing, removal
 
@@ -100,6 +99,4 @@ class CaseSerializer(serializers.ModelSerializer[Case]):
         fields = ["id", "topic", "topic_code", "set", "words"]
 
 
-class RemovalSerializer(DataclassSerializer[removal.Removal]):
-    class Meta:
-        dataclass = removal.Removal
+RemovalSerializer = shape_of(removal.Removal)

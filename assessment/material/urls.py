@@ -1,7 +1,7 @@
 from django.urls import path
 
 from assessment.material import api
-from assessment.material.views import documents, removing, summaries, topics
+from assessment.material.views import documents, forms, removing, summaries, topics
 
 PAGE = "c/<slug:slug>/"
 API = "api/campaigns/<slug:slug>/"
@@ -10,20 +10,14 @@ PEER, SUMMARY, CASE = "peers/<int:pk>/", "summaries/<int:pk>/", "cases/<int:pk>/
 
 urlpatterns = [
     path(f"{PAGE}topics/", topics.topics, name="material"),
-    path(f"{PAGE}topics/new/", topics.edit_topic, name="new-topic"),
     path(f"{PAGE}{TOPIC}", topics.topic, name="topic"),
-    path(f"{PAGE}{TOPIC}edit/", topics.edit_topic, name="edit-topic"),
     path(f"{PAGE}{TOPIC}sets/", topics.edit_sets, name="edit-sets"),
     path(f"{PAGE}{CASE}", topics.case, name="case"),
     path(f"{PAGE}{CASE}add/", summaries.add_summary, name="new-summary"),
     path(f"{PAGE}documents/", documents.documents, name="documents"),
-    path(f"{PAGE}documents/new/", documents.edit_document, name="new-document"),
     path(f"{PAGE}{DOCUMENT}", documents.document, name="document"),
-    path(f"{PAGE}{DOCUMENT}edit/", documents.edit_document, name="edit-document"),
     path(f"{PAGE}peers/", summaries.peers, name="peers"),
-    path(f"{PAGE}peers/new/", summaries.edit_peer, name="new-peer"),
     path(f"{PAGE}{PEER}", summaries.peer, name="peer"),
-    path(f"{PAGE}{PEER}edit/", summaries.edit_peer, name="edit-peer"),
     path(f"{PAGE}{SUMMARY}", summaries.summary, name="summary"),
     path(f"{PAGE}{SUMMARY}edit/", summaries.edit_summary, name="edit-summary"),
     path(f"{API}topics/", api.Topics.as_view(), name="api-topics"),
@@ -42,6 +36,11 @@ for noun, one in {"topic": TOPIC, "document": DOCUMENT, "peer": PEER, "summary":
     urlpatterns += [
         path(f"{PAGE}{one}remove/", removing.remove, {"noun": noun}, name=f"remove-{noun}"),
         path(f"{API}{one}removal/", consequences, name=f"api-remove-{noun}"),
+    ]
+for noun, one in {"topic": TOPIC, "document": DOCUMENT, "peer": PEER}.items():
+    urlpatterns += [
+        path(f"{PAGE}{noun}s/new/", forms.add_or_correct, {"noun": noun}, name=f"new-{noun}"),
+        path(f"{PAGE}{one}edit/", forms.add_or_correct, {"noun": noun}, name=f"edit-{noun}"),
     ]
 for noun, one in {"topic": TOPIC, "peer": PEER}.items():
     bring_back, name = api.BringBack.as_view(noun=noun), f"bring-back-{noun}"

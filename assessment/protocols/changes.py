@@ -114,7 +114,7 @@ def objections(campaign: Campaign, new: Protocol, from_files: bool = False) -> l
         guard.MADE_HERE if from_files else STARTED, campaign=campaign
     )
     causes = [
-        *_task_obstacles(judged.filter(archived=False), old, new),
+        *_task_obstacles(judged, old, new),
         *_question_obstacles(judged, old, new),
         *_set_obstacles(campaign, judged, old.sets, new.sets),
         *_limit_obstacles(campaign, judged, old.word_limits, new.word_limits),

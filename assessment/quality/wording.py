@@ -51,12 +51,8 @@ class Line:
     differs: bool
 
 
-def as_others_see(assignment: Assignment) -> Assignment:
-    return assignment.without_draft() if assignment.finished_at else assignment
-
-
 def side_by_side(assignments: list[Assignment]) -> list[Line]:
-    columns = [Wording(as_others_see(one)) for one in assignments]
+    columns = [Wording(one.without_draft() if one.finished_at else one) for one in assignments]
     keys = {key: column for column in columns for key in column.entries}
     return [
         Line(

@@ -6,7 +6,7 @@ from statistics import fmean
 from tests.machine.ledger import by_number, standing_of
 
 QUESTIONS = ("fluency", "focus", "depth")
-SWITCH = {"match": "pyramids", "grade": "grading", "rate": "questions"}
+SCORED = ("match", "grade", "rate")
 METRICS = {*QUESTIONS, "pyramid", "precision", "degree-of-match", "cohesion"}
 
 
@@ -14,8 +14,7 @@ def scores(ledger, tables):
     """By case, peer, model and metric."""
     values = defaultdict(lambda: defaultdict(list))
     for row, made in ledger.present(tables):
-        # A task can be turned off while all its work is away with a topic or a peer.
-        if tables.protocol.get(SWITCH.get(row.kind)) and row.purpose != "repeat":
+        if row.kind in SCORED and row.purpose != "repeat":
             shown = (tables.summaries.get(pk) for pk in (row.summary_id, row.model_id))
             codes = [one.peer.code if one else "" for one in shown]
             for metric, value in _metrics(row.kind, made).items():

@@ -43,6 +43,9 @@ class Topic(Staged, Described):
     def __str__(self) -> str:
         return self.code
 
+    def set_labels(self) -> list[str]:
+        return list(self.sets.order_by("position").values_list("label", flat=True))
+
 
 class Document(Staged):
     """A document in no set belongs to the pool that topic developers choose from."""

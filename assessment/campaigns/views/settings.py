@@ -13,20 +13,13 @@ from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Campaign, Phase, Role
 from assessment.campaigns.setup import update_campaign
 from assessment.campaigns.views.home import language_field
-from assessment.config.edit_forms import EditForm
+from assessment.config.edit_forms import EditForm, passage
 
 PHASES = {
     Phase.PREPARATION: "Preparation: teams see no topics or documents yet",
     Phase.SUBMISSION: "Submission: teams download the material and hand in runs",
     Phase.ASSESSMENT: "Assessment: teams can no longer change their runs",
 }
-
-
-def _text(label: str, help_text: str, rows: int) -> forms.CharField:
-    widget = forms.Textarea({"rows": rows, "dir": "auto"})
-    return forms.CharField(
-        label=label, help_text=help_text, required=False, max_length=100_000, widget=widget
-    )
 
 
 def _deadline(label: str, help_text: str = "") -> forms.DateTimeField:
@@ -50,13 +43,14 @@ class CampaignSettings(EditForm):
 
 class GeneralForm(CampaignSettings):
     name = forms.CharField(max_length=200)
-    description = _text("Description", "Everyone in the campaign can read it.", rows=3)
+    description = passage("Description", 3, "Everyone in the campaign can read it.", most=100_000)
     language = language_field()
-    data_agreement = _text(
+    data_agreement = passage(
         "Data agreement",
+        5,
         "If there is one, each team member accepts it before downloading the documents. "
         "When you change it, they accept it anew.",
-        rows=5,
+        most=100_000,
     )
 
     def __init__(self, data: Any, campaign: Campaign) -> None:

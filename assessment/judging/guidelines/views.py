@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,9 +10,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from assessment.accounts.api import received
 from assessment.campaigns.access import Access, CampaignEndpoint, campaign_page
 from assessment.campaigns.models import Role
-from assessment.config.edit_forms import EditForm
+from assessment.config.edit_forms import EditForm, passage
 from assessment.judging.guidelines import texts as guidelines
 from assessment.judging.task import TASKS, task_choices
 from assessment.judging.workspace.api import JUDGES
@@ -23,12 +23,7 @@ class GuidelinesForm(EditForm):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         for kind, task in TASKS.items():
-            self.fields[kind] = forms.CharField(
-                label=task.title,
-                required=False,
-                max_length=guidelines.MAX_LENGTH,
-                widget=forms.Textarea({"rows": 9, "dir": "auto"}),
-            )
+            self.fields[kind] = passage(task.title, 9, most=guidelines.MAX_LENGTH)
 
 
 @campaign_page(Role.ORGANIZER)
@@ -62,7 +57,5 @@ class Guidelines(CampaignEndpoint):
     def post(self, request: Request, slug: str) -> Response:
         """Replace the guidelines for one kind of task. For organizers."""
         self.access.require(Role.ORGANIZER)
-        guideline = GuidelineSerializer(data=request.data)
-        guideline.is_valid(raise_exception=True)
-        guidelines.rewrite(self.access.campaign, **guideline.validated_data)
+        guidelines.rewrite(self.access.campaign, **received(request, GuidelineSerializer))
         return self.get(request, slug)

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from assessment.accounts.models import Person
 from assessment.campaigns.models import Campaign, Case, Staged, Summary, Topic
-from assessment.judging.models.version import VersionField
+from assessment.judging.models.version import Version, VersionField
 
 
 class Status(models.TextChoices):
@@ -133,6 +133,11 @@ class Assignment(Staged):
     def state(self) -> str:
         """The status as its assessor sees it, to whom a revision in hand is open."""
         return Status.OPEN if self.draft and self.status == Status.DONE else self.status
+
+    @property
+    def stored(self) -> Version | None:
+        """What its assessor has before them: the draft, or else the finished version."""
+        return self.draft or self.finished
 
     def without_draft(self) -> Self:
         """As other people see it."""

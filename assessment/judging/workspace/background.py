@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from assessment.campaigns.api.common import asked
 from assessment.campaigns.contents import model_summaries
 from assessment.campaigns.models import Document
 from assessment.judging.models import Assignment, Status, live_assignments
@@ -101,9 +102,7 @@ class Readings(GenericAPIView[Any]):
     def get(self, request: Request, token: UUID) -> Response:
         """The documents that go with an assignment."""
         documents = readable_documents(assignment_for(request, token))
-        search = SearchSerializer(data=request.query_params)
-        search.is_valid(raise_exception=True)
-        found = containing(documents, search.validated_data["q"].split())
+        found = containing(documents, asked(request, SearchSerializer)["q"].split())
         page = self.paginate_queryset(found.values(*ReadingSerializer().fields))
         return self.get_paginated_response(page)
 

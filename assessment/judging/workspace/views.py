@@ -16,6 +16,7 @@ from django.views.decorators.http import require_safe
 
 from assessment.campaigns.access import Access, campaign_page
 from assessment.campaigns.models import Campaign
+from assessment.campaigns.views.common import page_of
 from assessment.judging import queue
 from assessment.judging.guidelines import texts as guidelines
 from assessment.judging.models import Assignment, Purpose, Status, Version
@@ -55,7 +56,7 @@ def home(request: HttpRequest, access: Access) -> HttpResponse:
     if "flagged" in chosen:
         listed = listed.filter(flag__gt="", flag_resolved=False)
     ids = worklist.latest_first(listed).values_list("pk", flat=True)
-    page = Paginator(ids, ITEMS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, ids, ITEMS_A_PAGE)
     shown = work.select_related(*queue.SHOWN)
     remarks = [it for name, task in TASKS.items() for it in task.remarks(shown.filter(kind=name))]
     topics = Paginator(worklist.by_topic(work), TOPICS_A_PAGE).get_page(request.GET.get("topics"))
@@ -114,7 +115,7 @@ def _review_rows(campaign: Campaign, ids: list[int], remarks: list[Remark]) -> l
     states = {remark.assignment.pk: remark.state for remark in remarks}
     rows = []
     for each in worklist.latest_first(found):
-        each.campaign, version = campaign, each.draft or each.finished or Version()
+        each.campaign, version = campaign, each.stored or Version()
         values = named(version.entries, "answer")
         rows.append(
             {

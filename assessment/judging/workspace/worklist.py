@@ -30,8 +30,7 @@ def heading(assignment: Assignment) -> str:
 
 
 def is_blind(assignment: Assignment) -> bool:
-    version = assignment.draft or assignment.finished or Version()
-    return TASKS[assignment.kind].is_blind(assignment, version)
+    return TASKS[assignment.kind].is_blind(assignment, assignment.stored or Version())
 
 
 def blind_topics(campaign: Campaign, work: Assignments) -> set[int]:

@@ -98,9 +98,7 @@ villages were flooded”. Mark 3, and grade it “Most”."""
 
     def standing(self, assignment: Assignment) -> Version:
         # It keeps its peer units, so that a better sentence splitter cannot renumber them.
-        if stored := assignment.draft or assignment.finished:
-            return stored
-        return Version(
+        return assignment.stored or Version(
             {}, {"units": units.peer_units(assignment.summary, assignment.campaign.language)}
         )
 

@@ -4,21 +4,19 @@ from django.http import HttpRequest, HttpResponse
 
 from assessment.campaigns.access import Access
 from assessment.campaigns.views import common
-from assessment.config.edit_forms import EditForm
+from assessment.config.edit_forms import EditForm, passage
 from assessment.kinds.coverage import units
+from assessment.material import browsing
 from assessment.material.views import forms
-from assessment.material.views.summaries import summary_of
 
 
 class UnitsForm(EditForm):
-    units = forms.passage(
-        "Peer units", 14, "One unit on each line. Change only the line breaks.", True
-    )
+    units = passage("Peer units", 14, "One unit on each line. Change only the line breaks.", True)
 
 
 @common.organizers_page
 def edit_units(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    found = summary_of(access, pk)
+    found = browsing.one(access.campaign, "summary", pk)
     lines = "\n".join(units.texts(found, access.campaign))
     return forms.edit(
         request,

@@ -14,7 +14,7 @@ from assessment.campaigns.protocol import Protocol
 from assessment.judging import guard
 from assessment.judging.models import Assignment, Assignments, Entries, Version, live_assignments
 from assessment.judging.models.version import difference
-from assessment.judging.task import Aspect, Context, Need, Note, Task, named
+from assessment.judging.task import Aspect, Context, Note, Task, named
 from scoring.errors import InputError
 
 STATEMENT = ("title", "narrative")
@@ -37,11 +37,6 @@ did, and what was done for those who lost their homes.”"""
 
     def subjects(self, campaign: Campaign) -> QuerySet[Topic]:
         return undeveloped(campaign.topics.filter(archived=False))
-
-    def brief(self, campaign: Campaign, needs: list[Need]) -> list[Need]:
-        for need in needs:
-            need.preferred = [need.topic.developer_id]
-        return needs
 
     def ready(self, work: Assignments, protocol: Protocol) -> Assignments:
         return work
@@ -67,7 +62,7 @@ did, and what was done for those who lost their homes.”"""
             yield present.changed(own)
 
     def judged_on(self, assignment: Assignment, version: Version) -> list[str]:
-        return list(assignment.topic.sets.order_by("position").values_list("label", flat=True))
+        return assignment.topic.set_labels()
 
     def context(self, assignment: Assignment, version: Version) -> Context:
         chosen = assignment.campaign.documents.filter(code__in=_chosen(version.entries))

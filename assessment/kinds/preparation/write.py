@@ -16,7 +16,6 @@ from assessment.judging.task import (
     NONE,
     Aspect,
     Context,
-    Need,
     Task,
     background_of,
     case_of,
@@ -47,11 +46,6 @@ the dam's failure on a blocked spillway.”"""
         return live_cases(campaign).annotate(
             wanted=campaign.protocol.models_per_set - count_of(brought)
         )
-
-    def brief(self, campaign: Campaign, needs: list[Need]) -> list[Need]:
-        for need in needs:
-            need.preferred = [need.topic.developer_id]
-        return needs
 
     def ready(self, work: Assignments, protocol: Protocol) -> Assignments:
         return work.exclude(unfinished("topic", lambda task: task.develops))

@@ -72,8 +72,7 @@ was high” does not: it does not tell the reader that."""
         return super().rests_on(aspect, things)
 
     def standing(self, assignment: Assignment) -> Version:
-        held = versions.Versions(assignment.case_id)
-        stored = assignment.draft or assignment.finished
+        held, stored = versions.Versions(assignment.case_id), assignment.stored
         return held.carried(stored) if stored else _blank(assignment, held.current)
 
     def judged_on(self, assignment: Assignment, version: Version) -> object:
@@ -82,10 +81,7 @@ was high” does not: it does not tell the reader that."""
 
     def as_seen(self, assignment: Assignment, edition: int, finishing: bool) -> Version | None:
         """Marks on an earlier version are kept on that. It is not finished past a new SCU."""
-        held, stored = (
-            versions.Versions(assignment.case_id),
-            assignment.draft or assignment.finished,
-        )
+        held, stored = versions.Versions(assignment.case_id), assignment.stored
         if stored:
             line = held.line(stored.basis["pyramid"])
         else:

@@ -1,14 +1,12 @@
 """Documents, in sets and in the pool."""
 
-from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from assessment.campaigns.access import Access
-from assessment.campaigns.models import Document
 from assessment.campaigns.views import common
-from assessment.material import browsing, editing
+from assessment.material import browsing
 from assessment.material.views import forms
 
 
@@ -27,16 +25,3 @@ def documents(request: HttpRequest, access: Access) -> HttpResponse:
 def document(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     found = get_object_or_404(access.campaign.documents.prefetch_related("sets__topic"), pk=pk)
     return common.show(request, access, "material/document.html", "material", document=found)
-
-
-@common.organizers_page
-def edit_document(request: HttpRequest, access: Access, pk: int | None = None) -> HttpResponse:
-    stored = access.campaign.documents
-    found = Document(campaign=access.campaign) if pk is None else get_object_or_404(stored, pk=pk)
-    return forms.edit(
-        request,
-        access,
-        forms.DocumentForm(common.posted(request), initial=model_to_dict(found)),
-        lambda **fields: ("document", editing.save_document(found, **fields).pk),
-        heading=f"Correct document {found.code}" if pk else "Add a document",
-    )

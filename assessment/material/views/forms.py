@@ -5,15 +5,16 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from assessment.accounts.forms import refusals_shown
 from assessment.campaigns.access import Access
 from assessment.campaigns.models import Case, Peer, Topic
-from assessment.campaigns.views.common import show
-from assessment.config.edit_forms import EditForm
-from assessment.material import browsing
+from assessment.campaigns.views.common import organizers_page, posted, show
+from assessment.config.edit_forms import EditForm, passage
+from assessment.material import browsing, editing
 
 Address = tuple[str, int]
 """An address name, and the id of what it shows."""
@@ -41,11 +42,6 @@ def _line(label: str, length: int, required: bool = False, help_text: str = "") 
     return forms.CharField(
         label=label, max_length=length, required=required, help_text=help_text, widget=widget
     )
-
-
-def passage(label: str, rows: int, help_text: str = "", required: bool = False) -> forms.CharField:
-    widget = forms.Textarea({"rows": rows, "dir": "auto"})
-    return forms.CharField(label=label, required=required, help_text=help_text, widget=widget)
 
 
 def lines_of(text: str) -> list[str]:
@@ -96,7 +92,7 @@ class SetsForm(EditForm):
 
     def __init__(self, data: Any, topic: Topic, members: dict[str, list[str]]) -> None:
         super().__init__(data)
-        self.labels = list(topic.sets.order_by("position").values_list("label", flat=True))
+        self.labels = topic.set_labels()
         for place, label in enumerate(self.labels):
             name = f"Set {label}" if label else "Documents"
             self.fields[f"set{place}"] = passage(name, 10, "One document id on each line.")
@@ -158,3 +154,18 @@ class NewSummaryForm(SummaryForm):
             help_text="Who wrote it. A new peer is added under Material, Peers.",
         )
         self.order_fields(["peer"])
+
+
+@organizers_page
+def add_or_correct(
+    request: HttpRequest, access: Access, noun: str, pk: int | None = None
+) -> HttpResponse:
+    found = browsing.one(access.campaign, noun, pk)
+    shape = {"topic": TopicForm, "document": DocumentForm, "peer": PeerForm}[noun]
+    return edit(
+        request,
+        access,
+        shape(posted(request), initial=model_to_dict(found)),
+        lambda **fields: (noun, editing.SAVE[noun](found, **fields).pk),
+        heading=f"Correct {noun} {found.code}" if pk else f"Add a {noun}",
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -19,10 +19,7 @@ LISTS = {"topic": "material", "document": "documents", "peer": "peers"}
 
 @common.organizers_page
 def remove(request: HttpRequest, access: Access, noun: str, pk: int) -> HttpResponse:
-    slug, thing = (
-        access.campaign.slug,
-        get_object_or_404(browsing.of_kind(access.campaign, noun), pk=pk),
-    )
+    slug, thing = access.campaign.slug, browsing.one(access.campaign, noun, pk)
     name = (
         f"the summary of {thing.case.document_set} by peer {thing.peer}"
         if noun == "summary"
@@ -75,7 +72,7 @@ def _effects(noun: str, effect: removal.Removal) -> Iterator[str | list[str]]:
 @common.organizers_page
 @require_POST
 def bring_back(request: HttpRequest, access: Access, noun: str, pk: int) -> HttpResponse:
-    thing = get_object_or_404(browsing.of_kind(access.campaign, noun), pk=pk)
+    thing = browsing.one(access.campaign, noun, pk)
     removal.bring_back(thing)
     messages.success(request, f"Brought back {noun} {thing}, with its judgments.")
     return redirect(noun, access.campaign.slug, pk)

@@ -2,7 +2,6 @@
 
 from itertools import groupby
 
-from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
@@ -55,26 +54,9 @@ def peer(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 
 
 @common.organizers_page
-def edit_peer(request: HttpRequest, access: Access, pk: int | None = None) -> HttpResponse:
-    campaign = access.campaign
-    found = Peer(campaign=campaign) if pk is None else get_object_or_404(campaign.peers, pk=pk)
-    return forms.edit(
-        request,
-        access,
-        forms.PeerForm(common.posted(request), initial=model_to_dict(found)),
-        lambda **fields: ("peer", editing.save_peer(found, **fields).pk),
-        heading=f"Correct peer {found}" if pk else "Add a peer",
-    )
-
-
-def summary_of(access: Access, pk: int) -> Summary:
-    return get_object_or_404(browsing.summaries(access.campaign), pk=pk)
-
-
-@common.organizers_page
 @require_safe
 def summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    found = summary_of(access, pk)
+    found = browsing.one(access.campaign, "summary", pk)
     shown = showing(Summary.objects.filter(pk=pk), as_model=False)
     work = lasting_assignments().filter(shown, case=found.case_id)
     work = work.select_related("assessor", "campaign", "model__peer")
@@ -110,7 +92,7 @@ def add_summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 
 @common.organizers_page
 def edit_summary(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    found = summary_of(access, pk)
+    found = browsing.one(access.campaign, "summary", pk)
     initial = {"text": found.submitted_text or found.text, "is_model": found.is_model}
     form = forms.SummaryForm(common.posted(request), initial=initial)
     if fixed := editing.why_text_is_fixed(found):

@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Any
 
 from django.db.models import Count
-from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
@@ -14,7 +13,7 @@ from assessment.campaigns.access import Access
 from assessment.campaigns.contents import live_summaries
 from assessment.campaigns.models import Case, Document, DocumentSet, Topic
 from assessment.campaigns.views import common
-from assessment.material import browsing, editing, piles
+from assessment.material import browsing, piles
 from assessment.material.panels import panels_of
 from assessment.material.views import forms
 from assessment.planning.needs import tasks_on
@@ -67,19 +66,6 @@ def topic(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     documents = browsing.documents(access.campaign).order_by(*Document.OLDEST_FIRST)
     sets = [(row, documents.filter(sets=row["pk"])) for row in _sets([found])[pk]]
     return common.show(request, access, "material/topic.html", "material", topic=found, sets=sets)
-
-
-@common.organizers_page
-def edit_topic(request: HttpRequest, access: Access, pk: int | None = None) -> HttpResponse:
-    campaign = access.campaign
-    found = Topic(campaign=campaign) if pk is None else get_object_or_404(campaign.topics, pk=pk)
-    return forms.edit(
-        request,
-        access,
-        forms.TopicForm(common.posted(request), initial=model_to_dict(found)),
-        lambda **fields: ("topic", editing.save_topic(found, **fields).pk),
-        heading=f"Correct topic {found}" if pk else "Add a topic",
-    )
 
 
 @common.organizers_page

@@ -1,6 +1,7 @@
-/** What the builder of a pyramid should know before finishing it. */
+/** What the builder of a pyramid should know before an SCU goes, and before finishing. */
 
-import { plural } from "./dom.js";
+import { ask, el, plural } from "./dom.js";
+import { numbered } from "./entries.js";
 import { duplicates } from "./scus.js";
 import { wording } from "./spans.js";
 
@@ -10,15 +11,35 @@ import { wording } from "./spans.js";
 const NOTABLE_WORDS = 3;
 const RUNS_LISTED = 6;
 
+/** @type {(uid: number | string, count: number, merged: boolean) => string} */
+function loss(uid, count, merged) {
+  const effect = merged ? "that match passes to the merged SCU" : "that match is lost";
+  return `SCU ${uid} is matched in ${plural(count, "peer")}: once you finish, ${effect}.`;
+}
+
+/**
+ * Asks first if these entries would delete or merge an SCU that peers are matched against.
+ * @type {(screen: PyramidScreen, entries: import("./types").Entries, act: () => unknown) => Promise<void>}
+ */
+export async function askBeforeLoss(screen, entries, act) {
+  const { peers } = screen.draft.context;
+  const uid = [...numbered(entries, "scu")].find(([each, entry]) => !entry && peers[each])?.[0];
+  if (uid && !screen.draft.item.locked) {
+    const merged = Object.values(entries).some((entry) => entry?.merged.includes(uid));
+    const label = `${merged ? "Merge" : "Delete"} SCU ${uid}`;
+    const answer = { label, value: true, className: "primary", autofocus: true };
+    if (!(await ask(`${label}?`, [el("p", {}, loss(uid, peers[uid], merged))], [answer], "Keep it")))
+      return screen.cancel();
+  }
+  act();
+}
+
 /** What finishing would do to the peers that are matched against SCUs which are gone. @param {PyramidScreen} screen */
 export function losses(screen) {
   const merged = new Set(screen.scus.flatMap((scu) => scu.merged));
   return Object.entries(/** @type {Record<string, number>} */ (screen.draft.context.peers))
     .filter(([uid]) => +uid && !screen.scu(+uid))
-    .map(([uid, count]) => {
-      const effect = merged.has(+uid) ? "that match passes to the merged SCU" : "that match is lost";
-      return `SCU ${uid} is matched in ${plural(count, "peer")}: once you finish, ${effect}.`;
-    });
+    .map(([uid, count]) => loss(uid, count, merged.has(+uid)));
 }
 
 /** @param {PyramidScreen} screen */

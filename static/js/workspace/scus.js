@@ -54,12 +54,8 @@ export const merged = (scu, into) => ({
   }),
 });
 
-/**
- * Moving an SCU's only contributor is a merge, so its matches go along.
- * @type {(scu: SCU, contributor: Contributor, into: SCU) => Entries}
- */
+/** @type {(scu: SCU, contributor: Contributor, into: SCU) => Entries} */
 export function moved(scu, contributor, into) {
-  if (scu.contributors.length === 1) return merged(scu, into);
   const contributors = including(into.contributors, [contributor]);
   return { ...replaced(scu, contributor, null), ...edited(into, { contributors }) };
 }

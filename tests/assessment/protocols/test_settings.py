@@ -160,8 +160,10 @@ def test_a_change_that_touches_judged_work_is_refused(judged, fields, cause):
     assert judged.protocol == PRESETS["tac2008"].protocol
 
 
-def test_an_archived_answer_keeps_its_scale_too(judged):
+def test_work_that_is_archived_with_its_topic_keeps_its_task_and_its_scale_too(judged):
     judged.assignments.update(archived=True, archived_with_material=True)
+    with pytest.raises(InputError, match="“Build a pyramid” cannot be turned off"):
+        change(judged, pyramids=False)
     with pytest.raises(InputError, match="must stay 1 to 5"):
         change(judged, questions=(structs.replace(READABILITY, high=7, labels=()),))
 

@@ -93,8 +93,15 @@ def test_matches_come_back_when_a_merge_and_a_deletion_are_undone(visit, case, a
     following = assign("rate", case, assessor, "1")
     page = open_item(visit, pyramid)
     press(page, "/", "3", "Enter", "m", "4", "Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("SCU 3 is matched in 1 peer")
+    press(page, "Enter")
+    pick(page, FACTS[1])
+    press(page, "Delete")
+    expect(page.get_by_role("dialog")).to_contain_text("SCU 1 is matched in 1 peer")
+    press(page, "Escape")
     pick(page, FACTS[2])
     press(page, "Delete")
+    page.get_by_role("button", name="Delete SCU 2").click()
     expect(page.locator("[data-part=losses]")).to_have_text(
         "SCU 2 is matched in 1 peer: once you finish, that match is lost. "
         "SCU 3 is matched in 1 peer: once you finish, that match passes to the merged SCU."

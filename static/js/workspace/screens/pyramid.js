@@ -1,6 +1,6 @@
 /** Building a pyramid: select words in a model, and make an SCU of them or add them to one. */
 
-import { doubts, losses } from "../pyramid_checks.js";
+import { askBeforeLoss, doubts, losses } from "../pyramid_checks.js";
 import { contributorRow, modelOf } from "../contributors.js";
 import { fill, part, plural, showRemarks, written } from "../dom.js";
 import { nameIn, numbered } from "../entries.js";
@@ -97,7 +97,10 @@ export class PyramidScreen {
     /** @param {SCU} scu */
     const merge = (scu) => this.askWhere(`merge SCU ${scu.uid} into`, (into) => this.merge(scu, into));
     /** @param {SCU} scu */
-    const remove = (scu) => this.draft.change(edits.edited(scu, { contributors: [] })) && this.focus();
+    const remove = (scu) => {
+      const entries = edits.edited(scu, { contributors: [] });
+      askBeforeLoss(this, entries, () => this.draft.change(entries) && this.focus());
+    };
     const inLabel = () => document.activeElement === this.label;
     return [
       { keys: ["Enter", "Escape"], anywhere: true, when: inLabel, run: () => this.focus() },
@@ -260,8 +263,9 @@ export class PyramidScreen {
   merge(scu, into) {
     if (!scu || !into || scu.uid === into.uid) return this.cancel();
     const shown = this.help?.shownForMerge(scu.uid, into.uid);
-    if (this.commit(edits.merged(scu, into), into.uid, shown))
-      this.desk.say(`SCU ${scu.uid} is now part of SCU ${into.uid}.`);
+    const entries = edits.merged(scu, into);
+    const told = `SCU ${scu.uid} is now part of SCU ${into.uid}.`;
+    askBeforeLoss(this, entries, () => this.commit(entries, into.uid, shown) && this.desk.say(told));
   }
 
   /** @type {(scu: SCU | undefined, beside: SCU | undefined, side: number) => void} */
@@ -291,7 +295,10 @@ export class PyramidScreen {
     const label = wording(contributor, this.passages);
     /** @param {SCU} into */
     const move = (into) =>
-      into.uid === scu.uid ? this.cancel() : this.commit(edits.moved(scu, contributor, into), into.uid);
+      // Moving an SCU's only contributor is a merge, so its matches go along.
+      into.uid === scu.uid || scu.contributors.length === 1
+        ? this.merge(scu, into)
+        : this.commit(edits.moved(scu, contributor, into), into.uid);
     const splitOff = (uid = this.freshUid) =>
       this.commit({ ...edits.replaced(scu, contributor, null), ...edits.created(uid, label, [contributor], scu) }, uid);
     return [
@@ -368,7 +375,11 @@ export class PyramidScreen {
         passages: this.passages,
         name: `Model ${modelOf(contributor) + 1}`,
         locked: Boolean(this.draft.item.locked),
-        replace: (changed, options) => this.draft.change(edits.replaced(scu, contributor, changed), options),
+        replace: (changed, options) => {
+          const entries = edits.replaced(scu, contributor, changed);
+          const act = () => this.draft.change(entries, options);
+          return changed ? act() : askBeforeLoss(this, entries, act);
+        },
         actions: () => this.actionsFor(scu, contributor),
       }),
     );
