@@ -6,7 +6,9 @@ BIN := .venv/bin
 run: .venv/installed
 	$(BIN)/mastaba serve --demo $(ARGS)
 
-PYTEST := $(BIN)/pytest -n 2 --dist loadfile
+# Every worker would compile the source, the tests and pytest's plugins anew.
+unexport PYTHONDONTWRITEBYTECODE
+PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 # These start servers of their own, or sweep every address.
 SLOW := tests/faults tests/upgrade tests/roles tests/paths/test_whole_campaign.py \
 	tests/screens/test_twice.py

@@ -17,12 +17,16 @@ QUIET_FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+# Describing and sending what passes would take longer than the checks.
+VIOLATIONS = """tags => axe.run({runOnly: tags, preload: false, resultTypes: ["violations"]})
+    .then(found => found.violations)"""
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    program = needs.program(os.environ.get("MASTABA_TEST_CHROMIUM", "chromium"))
+    """Without a window to draw around each page, it takes half the time of the whole browser."""
+    program = needs.program(os.environ.get("MASTABA_TEST_CHROMIUM", "chromium-headless-shell"))
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET_FLAGS)
 
@@ -81,10 +85,9 @@ def assert_accessible(page):
         page.evaluate(axe.read_text())
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        found = page.evaluate("tags => axe.run({runOnly: tags, preload: false})", WCAG_22_AA)
         violations = [
             (scheme, rule["id"], node["html"], node["failureSummary"])
-            for rule in found["violations"]
+            for rule in page.evaluate(VIOLATIONS, WCAG_22_AA)
             for node in rule["nodes"]
         ]
         assert violations == []
