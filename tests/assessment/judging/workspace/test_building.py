@@ -75,7 +75,7 @@ def test_merging_and_splitting_keep_the_record_that_carries_matches(visit, case,
     with_first, with_third = (match_peer(case, assessor, peer) for peer in "12")
     original = stored(pyramid)
     page = open_item(visit, pyramid)
-    press(page, "/", "3", "Enter", "m", "4", "Enter")
+    press(page, "/", "3", "Enter", "m", "4", "Enter", "Enter")
     merged = saved(page, pyramid)
     assert "scu:3" not in merged
     assert merged["scu:4"]["merged"] == [3]
@@ -86,6 +86,7 @@ def test_merging_and_splitting_keep_the_record_that_carries_matches(visit, case,
     press(page, "Control+Shift+z")
     assert saved(page, pyramid) == merged
     page.locator("#scu-2").drag_to(page.locator("#scu-1"))
+    page.get_by_role("button", name="Merge SCU 2").click()
     assert saved(page, pyramid)["scu:1"]["merged"] == [2]
     press(page, "Control+z", "/", *"/CR.CKS|zzz")
     expect(page.get_by_role("option")).to_contain_text([FACTS[2]])
