@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import threading
+import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,7 @@ from assessment.config.celery import app
 
 SWEEP_SECONDS = 0.5
 SWEEPS_BEFORE_RELIEF = 4
+RELIEF_STAYS_SECONDS = 30
 log = logging.getLogger(__name__)
 _working = threading.Lock()
 _stopping = threading.Event()
@@ -42,6 +44,16 @@ def work(call_relief: Callable[[], None]) -> None:
     app.Worker(pool_cls="solo", concurrency=1, quiet=True, without_heartbeat=True).start()
     _stopping.set()
     _working.acquire()
+
+
+def relieve() -> None:
+    """Run the jobs of campaigns that no worker is busy with, and stay a while for their next."""
+    quiet_since = time.monotonic()
+    while time.monotonic() < quiet_since + RELIEF_STAYS_SECONDS:
+        if jobs.unattended().exists():
+            jobs.run_in_turns(jobs.unattended())
+            quiet_since = time.monotonic()
+        time.sleep(SWEEP_SECONDS)
 
 
 def _exit_when_stopped() -> None:

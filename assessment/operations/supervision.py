@@ -38,7 +38,7 @@ def _start_worker(lifeline: int, *flags: str) -> subprocess.Popen[bytes]:
 
 
 class Relief:
-    """Further workers, which end once no campaign is kept waiting."""
+    """Further workers, which end by themselves."""
 
     def __init__(self) -> None:
         self.lifeline, self.held_end = os.pipe()

@@ -3,7 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from assessment.campaigns import jobs, worker
+from assessment.campaigns import worker
 from assessment.config.commands import DatabaseCommand
 from assessment.operations.supervision import Relief, die_with_parent
 
@@ -22,6 +22,6 @@ class Command(DatabaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         if options["relief"]:
-            jobs.run_in_turns(jobs.unattended())
+            worker.relieve()
         else:
             worker.work(Relief().call)
