@@ -13,11 +13,11 @@ from playwright.sync_api import expect
 
 from assessment.accounts import owner, recovery
 from assessment.accounts.models import Person, SentForm
-from assessment.campaigns import invitations, jobs
+from assessment.campaigns import invitations
 from assessment.campaigns.access import access_to
 from assessment.campaigns.models import Case, Job, Phase, Summary
 from assessment.material.removal import archive
-from assessment.results.refresh import score_case
+from assessment.results.refresh import refresh
 from assessment.results.releases.actions import discard
 from tests.cast import PASSWORD, client_of
 from tests.roles.asking import undone
@@ -96,7 +96,7 @@ def all_pages_with_forms(world):
     ids["summary"] = Summary.objects.filter(peer__code="1", case=ids["case"]).get().pk
     yield from pages("edit-summary", "remove-summary")
     Case.touch(campaign=campaign)
-    jobs.enqueue(campaign, score_case, {str(it.pk): it.revision for it in campaign.cases.all()})
+    refresh(campaign)
     campaign.jobs.filter(status=Job.Status.PENDING).update(status=Job.Status.FAILED)
     yield from pages("overview", "results", "analysis")
     yield from pages_with_forms(world, [WAITING_FOR_A_FILE])
