@@ -68,6 +68,6 @@ def scores_by_assessor(campaign: Campaign) -> Iterator[bytes]:
 
 def summaries(campaign: Campaign) -> Iterator[bytes]:
     """Each with its text as judged."""
-    cases = texts_by_case(campaign, "peer__code", "peer__kind", "text")
-    rows = ((*target, *row) for target, rows in cases for row in rows)
-    return csv_chunks((*PLACE, "kind", "text"), rows)
+    cases = texts_by_case(campaign, "peer__code", "peer__kind", "text", "is_model")
+    rows = ((*target, *row[:-1], int(row[-1])) for target, rows in cases for row in rows)
+    return csv_chunks((*PLACE, "kind", "text", "is_model"), rows)

@@ -26,7 +26,10 @@ def _note_summary(found: Findings, row: Row, text: str | None) -> None:
     origin, place = Origin.RATING if text is None else Origin.OWN_FILE, (row.table.name, row.line)
     is_own = found.writer and found.writer.peer == peer
     kind = stated_kind(row) or (found.writer.kind if found.writer and is_own else None)
-    found.summaries.append(SummaryCopy(target, peer, text, origin, *place, kind))
+    is_peer_only = row.text("is_model").lower() in ("0", "no", "false")
+    found.summaries.append(
+        SummaryCopy(target, peer, text, origin, *place, kind, second_opinion=is_peer_only)
+    )
 
 
 def _summary(found: Findings, row: Row) -> None:

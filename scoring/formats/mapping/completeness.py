@@ -82,14 +82,14 @@ def _check_keys(cast: Cast) -> None:
     for key in cast.free:
         is_above = any(key.lies_around(it) for it in cast.saying("summary", "judgment"))
         if (
-            key.heading == KEY
+            key.within[-1:] == (key.heading,) == (KEY,)
             and is_above
             and peer
             and topics
             and any(len(keys) > 1 for keys in peer.groups(key))
         ):
             joined = quote(f"topic={'+'.join(it.name for it in (*topics, key))}")
-            cause = f"what are the keys {key.name}, such as {key.cells[0][:30]}?"
+            cause = f"what are the keys {key.name}, such as {next(filter(None, key.sample))[:30]}?"
             cast.ask(cause, f"If they tell topics apart, join them to its id: --map {joined}", key)
 
 

@@ -32,7 +32,7 @@ def guess_places(cast: Cast) -> None:
     peer = cast.claim("peer", [column for column in cast.free if column.length <= _LONGEST_NAME])
     assessor = cast.claim("assessor")
     around = [it for it in cast.free if it.lies_around(assessor or peer)]
-    for role in ("topic", "set", "words", "kind"):
+    for role in ("topic", "set", "words", "kind", "is_model"):
         cast.claim(role, [column for column in around if not column.role])
     if not cast.having("topic"):
         ids = [it for it in around if it.holds_ids and not it.role]

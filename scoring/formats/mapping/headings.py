@@ -55,6 +55,7 @@ HEADINGS = {
     "id": _any("id", "document_id", "doc_id", "docno"),
     "date": ("date",),
     "model": ("model",),
+    "is_model": ("ismodel",),
 }
 """For each role, or sort of text, its usual headings with the best first."""
 

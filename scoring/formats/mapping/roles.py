@@ -35,6 +35,7 @@ ROLES = (
     Role("set", "Document set"),
     Role("words", "Word limit"),
     Role("kind", "Kind: system, baseline or human"),
+    Role("is_model", "Whether a human's summary is a reference"),
     Role("model", "Model graded against"),
     Role("id", "Document's id"),
     Role("headline", "Document's headline"),

@@ -14,7 +14,7 @@ from assessment.exchange.models import Upload
 from scoring.errors import InputError
 from scoring.formats.files import File
 from scoring.formats.report import Report
-from tests.assessment.exchange.pieces import OUTPUTS, bring, contents, file, named, scores
+from tests.assessment.exchange.pieces import OUTPUTS, bring, contents, exported, file, named, scores
 from tests.assessment.exchange.test_uploading import confirm, upload
 from tests.browser import assert_accessible
 from tests.cast import client_of
@@ -175,3 +175,10 @@ def test_no_choice_leads_to_a_refusal_that_the_page_cannot_undo(campaign, organi
         client.post(page, {"peer": "", "action": "update"})
         jobs.run_to_end(campaign)
         assert Upload.objects.get().state == state
+
+
+def test_a_humans_summary_that_is_no_model_stays_so_through_an_export():
+    rows = ["ferry,ann,human,It sank.,1", "ferry,bo,human,It went down.,0"]
+    bring(file("a.csv", "topic,peer,kind,text,is_model", *rows))
+    bring(File("summaries.csv", exported("summaries")), slug="copy")
+    assert {row[3]: row[5] for row in contents("copy")["summaries"]} == {"ann": True, "bo": False}

@@ -430,3 +430,8 @@ def test_nested_scores_of_one_name_are_told_apart_by_their_path():
     metrics = {"rouge-1": {"recall": 0.5}, "rouge-2": {"recall": 0.25}, "pyramid": 1}
     got = read(lines("a.jsonl", {"id": 1, "system": "bart", "metrics": metrics}))
     assert {it.metric for it in got.scores} == {"rouge-1-recall", "rouge-2-recall", "pyramid"}
+
+
+def test_a_column_headed_by_a_star_holds_no_keys():
+    rows = [["*", "system", "id", "text"], ["none", "a", "t", BART], ["NA", "a", "u", LEAD]]
+    assert len(read(csv("a.csv", *rows)).summaries) == 2
