@@ -122,19 +122,24 @@ def add_peer(campaign: Any, code: str, **fields: Any) -> Any:
 
 def judge(campaign: Any) -> None:
     """Finish all work, by writing its rows directly."""
+    from django.db import transaction
     from django.utils import timezone
 
     from assessment.campaigns.models import Case
     from assessment.config import rows
-    from assessment.judging.models import Version
+    from assessment.judging.models import Assignment, Version
 
     draw, now, work = random.Random(1), timezone.now(), campaign.assignments
     keys = [f"answer:{question.metric}" for question in campaign.protocol.questions]
-    for some in rows.in_groups(work.filter(finished_at=None).only("pk"), 5000):
+    done = {"status": "done", "revision": 1, "active_seconds": 40, "changed_at": now}
+    for some in rows.in_groups(work.filter(finished_at=None).only("pk").order_by("pk"), 5000):
         for one in some:
             one.finished = Version({key: draw.randint(1, 5) for key in keys})
-        rows.update(some, ["finished"])
-    work.update(status="done", revision=1, active_seconds=40, changed_at=now, finished_at=now)
+        with transaction.atomic():
+            rows.update(some, ["finished"])
+            Assignment.objects.filter(pk__range=(some[0].pk, some[-1].pk)).update(
+                finished_at=now, **done
+            )
     Case.touch(campaign=campaign)
 
 
@@ -155,17 +160,14 @@ def settle() -> None:
 
 
 def time_planning(campaign: Any) -> None:
-    from django.db import transaction
-
     from assessment.material import removal
     from assessment.planning import planner
 
     with measured("Planning"):
         planner.plan_soon(campaign)
         work_off(campaign)
-    with transaction.atomic():
-        judge(campaign)
-        late = add_peer(campaign, "late")
+    judge(campaign)
+    late = add_peer(campaign, "late")
     settle()
     with measured("Slotting in one late run"):
         planner.follow_up_soon(campaign)

@@ -151,8 +151,10 @@ def run(scale: int) -> None:
     report("The quality job", lambda: jobs.run_to_end(campaign))
     time_pages(campaign, "Mostly judged")
     first, second = (m.person for m in campaign.memberships.filter(role="assessor")[:2])
-    theirs = campaign.assignments.filter(assessor=first)
-    report("Moving one assessor's work", lambda: moving.move(campaign, theirs, second))
+    report(
+        "Moving one assessor's work", lambda: moving.move_soon(campaign, second, assessor=first.pk)
+    )
+    report("Its job", lambda: jobs.run_to_end(campaign))
     peer = campaign.peers.get(code="0")
     report("Archiving a run", lambda: removal.remove(peer))
     report("Bringing it back", lambda: removal.bring_back(peer))

@@ -197,11 +197,10 @@ def update_sheets(job: Job, due: Mapping[Scorer, Revisions]) -> None:
                 unchanged.append((*sheet, revisions[case]))
             else:
                 changed.append((*sheet, signature, msgspec.json.encode(values).decode()))
-    if changed or unchanged:
-        with transaction.atomic(), connection.cursor() as cursor:
-            jobs.hold(job)
-            cursor.executemany(_STORE, changed)
-            cursor.executemany(_CONFIRM, unchanged)
+    with transaction.atomic(), connection.cursor() as cursor:
+        jobs.hold(job)
+        cursor.executemany(_STORE, changed)
+        cursor.executemany(_CONFIRM, unchanged)
 
 
 def _scored(
