@@ -13,7 +13,7 @@ MOST_JUDGED_WORDS = 20_000
 """Only the latest judged peers are learnt from, up to this many words, which bounds the time."""
 _LEAST_SENTENCE_WORDS = 15
 _STEPS = 256
-_GRID = np.linspace(0, 1, _STEPS + 1, dtype=np.float32)
+_GRID = np.arange(-1, _STEPS + 2, dtype=np.float32) / _STEPS
 _BELL = np.exp(-np.minimum(np.square((_GRID[:, None] - _GRID) / 0.12), 20))
 
 
@@ -62,22 +62,24 @@ class Levels:
     """
 
     def __init__(self, covered: Floats, scus: Integers, count: int) -> None:
-        below, beyond = _on_grid(covered)
-        cells, size = below * count + scus, (_STEPS + 1) * count
-        sentences = np.bincount(cells, 1 - beyond, size) + np.bincount(cells + count, beyond, size)
-        self._sums = _BELL @ sentences.reshape(_STEPS + 1, count).astype(np.float32)
+        size = len(_GRID) * count
+        spread = [np.bincount(at * count + scus, weight, size) for at, weight in _on_grid(covered)]
+        self._sums = _BELL @ np.sum(spread, 0, np.float32).reshape(len(_GRID), count)
 
     def at(self, covered: Floats) -> Floats:
         """Passages by SCUs."""
-        below, beyond = _on_grid(covered)
-        low, high = (np.take_along_axis(self._sums, step, 0) for step in (below, below + 1))
-        return np.asarray(low + (high - low) * beyond)
+        near = (np.take_along_axis(self._sums, at, 0) * weight for at, weight in _on_grid(covered))
+        return np.asarray(sum(near))
 
 
-def _on_grid(shares: Floats) -> tuple[Integers, Floats]:
+def _on_grid(shares: Floats) -> list[tuple[Integers, Floats]]:
+    """The four nearest points with Lagrange's weights. With two, scores move in the sixth digit."""
     steps = shares * _STEPS
     below = np.floor(steps).clip(0, _STEPS - 1)
-    return below.astype(np.int64), steps - below
+    t, first = steps - below, below.astype(np.int64)
+    inner, outer = t * (t - 1) / 6, (t + 1) * (t - 2) / 2
+    weights = inner * (2 - t), outer * (t - 1), -outer * t, inner * (t + 1)
+    return [(first + step, weight) for step, weight in enumerate(weights)]
 
 
 class Knowledge:
