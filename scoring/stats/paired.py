@@ -10,6 +10,7 @@ import scipy
 
 from scoring.stats.anova import sum_of_squares
 from scoring.stats.arrays import SEED, Floats, Integers, batches, noise, rank_span, ratio
+from scoring.stats.studentized_range import survival
 
 EXACT_PAIRS = 25
 PERMUTATIONS = 9999
@@ -66,7 +67,10 @@ def skewed_t(first: Floats, second: Floats) -> Floats:
     # The quantile q of a symmetric t that skew moves to this t: t = q + bend * (2q² + 1).
     excess = np.maximum(t - bend, 0)
     quantile = 2 * excess / (1 + np.sqrt(1 + 8 * bend * excess))
-    p[doubted] = 2 * scipy.special.stdtr(pairs - 1, -quantile)
+    # The range of two means is √2 |t|. This spares the default ranking the loading of SciPy.
+    for count in np.unique(pairs):
+        own = pairs == count
+        p[np.flatnonzero(doubted)[own]] = survival(quantile[own] * np.sqrt(2), 2, count - 1)
     return p
 
 

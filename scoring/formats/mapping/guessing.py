@@ -29,7 +29,8 @@ def guess_places(cast: Cast) -> None:
         if ATTRIBUTE.match(column.heading) or (name and base in cast.choices.roles):
             column.role = base + name
     # At NIST a model is a reference summary.
-    peer = cast.claim("peer", [column for column in cast.free if column.length <= _LONGEST_NAME])
+    short = [it for it in cast.free if it.length <= _LONGEST_NAME or not it.holds_prose]
+    peer = cast.claim("peer", short)
     assessor = cast.claim("assessor")
     around = [it for it in cast.free if it.lies_around(assessor or peer)]
     for role in ("topic", "set", "words", "kind", "is_model"):
