@@ -138,8 +138,7 @@ def of_cases(ids: Iterable[int]) -> dict[int, Versions]:
     for row in stored:
         rows[row.case_id].append(row)
     every = cache(lambda: _scus_by_key(stored))
-    scus = scus_of if len(rows) == 1 else lambda key: every()[key]
-    return {case: Versions(case, each, scus) for case, each in rows.items()}
+    return {case: Versions(case, each, lambda key: every()[key]) for case, each in rows.items()}
 
 
 def _successors(line: Iterable[SCUS]) -> dict[int, int]:
