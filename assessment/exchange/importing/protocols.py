@@ -136,8 +136,8 @@ def _with_files(held: Facts, evaluation: Evaluation) -> Facts:
 def _implied(facts: Facts, titles: dict[str, str], has_texts: bool) -> Protocol:
     """The nearest preset, without any limit, set or question that the files speak against."""
     base = next(filter(None, (importer.nearest(facts) for importer in IMPORTERS.values())))
-    # Scores alone leave nothing to ask about.
-    usual = base.questions if has_texts else ()
+    # Bare summaries get questions so that judging can begin; NIST's files get NIST's.
+    usual = base.questions if has_texts and (facts.from_nist or not facts.settings) else ()
     return replace(base, questions=found_questions(facts.ranges, titles) or usual)
 
 

@@ -14,7 +14,17 @@ from assessment.exchange.models import Upload
 from scoring.errors import InputError
 from scoring.formats.files import File
 from scoring.formats.report import Report
-from tests.assessment.exchange.pieces import OUTPUTS, bring, contents, exported, file, named, scores
+from scoring.formats.sacrerouge import pyramid_line
+from tests.assessment.exchange.pieces import (
+    OUTPUTS,
+    PYRAMID,
+    bring,
+    contents,
+    exported,
+    file,
+    named,
+    scores,
+)
 from tests.assessment.exchange.test_uploading import confirm, upload
 from tests.browser import assert_accessible
 from tests.cast import client_of
@@ -182,3 +192,8 @@ def test_a_humans_summary_that_is_no_model_stays_so_through_an_export():
     bring(file("a.csv", "topic,peer,kind,text,is_model", *rows))
     bring(File("summaries.csv", exported("summaries")), slug="copy")
     assert {row[3]: row[5] for row in contents("copy")["summaries"]} == {"ann": True, "bo": False}
+
+
+def test_a_pyramid_of_ones_own_brings_none_of_nists_questions():
+    bring(File("pyramids.jsonl", pyramid_line("ferry", PYRAMID)))
+    assert (scales(), list(named().protocol.settings)) == ({}, ["pyramids"])
