@@ -9,10 +9,9 @@ from django.http import QueryDict
 
 from assessment.exchange.importing.base import all_roles
 from assessment.exchange.importing.changes import Options
-from assessment.exchange.importing.questions import metric_of, stated_scales
+from assessment.exchange.importing.questions import metric_named, stated_scales
 from assessment.exchange.models import Upload
 from assessment.exchange.understood import Understood
-from scoring.formats.campaign_tables import question_name
 from scoring.formats.mapping.choices import YES_AND_NO
 from scoring.formats.mapping.columns import ASKED
 from scoring.formats.mapping.roles import IGNORE, split
@@ -57,9 +56,11 @@ def chosen(upload: Upload, form: QueryDict) -> Options:
     skip += filter(None, [form.get("pattern", "").strip()])
     if recast or set(skip) != set(options.skip) or upload.state == Upload.State.REFUSED:
         options = replace(options, map=_maps(understood, roles, skip), skip=skip)
-    gone = {_metric(split(column.role)[1]) for column in recast}
+    gone = {metric_named(split(column.role)[1]) for column in recast}
     if understood.measures is not None:
-        kept = [(n, it) for n, it in enumerate(understood.measures) if _metric(it.name) not in gone]
+        kept = [
+            (n, it) for n, it in enumerate(understood.measures) if metric_named(it.name) not in gone
+        ]
         options = replace(options, scale=_scales(kept, options, form), lower=_lower(kept, form))
     return replace(
         options,
@@ -81,10 +82,6 @@ def differ(one: Options, upload: Upload) -> bool:
 def _base_and_name(column: SeenColumn) -> tuple[str, str]:
     base, name = split(column.role)
     return base, name or column.name.rpartition(".")[2][:60]
-
-
-def _metric(name: str) -> str:
-    return metric_of(question_name(name))
 
 
 def _listed(understood: Understood, options: Options) -> list[str]:

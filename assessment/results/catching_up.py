@@ -4,10 +4,9 @@ import time
 
 from django.conf import settings
 
-from assessment.campaigns.contents import live_cases
 from assessment.campaigns.models import Campaign
 from assessment.results.models import ScoreSheet
-from assessment.results.refresh import refresh, signatures
+from assessment.results.refresh import refresh, revisions_of, signatures
 
 STALE = "The scores are being brought up to date. Try again in a moment."
 
@@ -16,13 +15,13 @@ class Moment:
     """The campaign's cases as they are now."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self.campaign, self.revisions = campaign, _revisions(campaign)
+        self.campaign, self.revisions = campaign, revisions_of(campaign)
 
     def is_scored(self) -> bool:
         sheets = ScoreSheet.objects.filter(case__campaign=self.campaign)
         rows = sheets.values_list("case", "scorer", "signature", "revision")
         scored = {(case, name, signed): revision for case, name, signed, revision in rows}
-        still_there = self.revisions.keys() & _revisions(self.campaign).keys()
+        still_there = self.revisions.keys() & revisions_of(self.campaign).keys()
         return all(
             scored.get((case, *scorer), -1) >= self.revisions[case]
             for scorer in signatures(self.campaign).items()
@@ -38,7 +37,3 @@ def wait_for_scores(campaign: Campaign) -> str:
             return f"Scoring failed: {progress.failed[0].error}" if progress.failed else STALE
         time.sleep(0.25)
     return ""
-
-
-def _revisions(campaign: Campaign) -> dict[int, int]:
-    return dict(live_cases(campaign).order_by().values_list("pk", "revision"))

@@ -36,6 +36,11 @@ def metric_of(name: str) -> str:
     return f"rated-{metric}" if is_built_in(metric) else metric
 
 
+def metric_named(stated: str) -> str:
+    """The metric of a question as a person names it in an option."""
+    return metric_of(question_name(stated))
+
+
 def found_questions(ranges: Ranges, titles: Mapping[str, str]) -> tuple[Question, ...]:
     """NIST's first, in their usual order."""
     ends: dict[str, list[float]] = {}
@@ -74,5 +79,5 @@ def stated_scales(given: Sequence[str]) -> dict[str, tuple[int, int]]:
         if not (parts := re.fullmatch(r"(.+)=\s*(-?[0-9]{1,7})\.\.(-?[0-9]{1,7})\s*", each)):
             cause = f"--scale takes QUESTION=LOW..HIGH, such as fluency=1..7, not “{each[:80]}”."
             raise InputError(cause)
-        scales[metric_of(question_name(parts[1].strip()))] = int(parts[2]), int(parts[3])
+        scales[metric_named(parts[1].strip())] = int(parts[2]), int(parts[3])
     return scales

@@ -12,13 +12,12 @@ from assessment.campaigns.models import Case, Peer, Summary
 from assessment.campaigns.protocol import STANDARD_QUESTIONS, Protocol
 from assessment.campaigns.protocol_rules import is_built_in
 from assessment.exchange.importing.changes import Changes
-from assessment.exchange.importing.questions import metric_of
+from assessment.exchange.importing.questions import metric_named, metric_of
 from assessment.exchange.lease import STAGED_SCORES
 from assessment.results.models import ScoreSheet
 from assessment.results.refresh import by_metric
 from assessment.results.scorers.base import Scored
 from assessment.results.table import outside_metrics
-from scoring.formats.campaign_tables import question_name
 from scoring.formats.evaluation import Evaluation, Target
 from scoring.formats.names import metric_name
 from scoring.reports.wording import listing
@@ -63,9 +62,7 @@ def settle_directions(changes: Changes, evaluation: Evaluation) -> None:
     outside.update(outside_metrics(changes.campaign) if changes.exists else ())
     lower = [*protocol.lower_is_better, *sorted(map(metric_of, evaluation.ranks))]
     for name in map(metric_name, changes.options.lower):
-        meant = {metric_of(question_name(name))} & {*asked} | {
-            outside_name(name, protocol)
-        } & outside
+        meant = {metric_named(name)} & {*asked} | {outside_name(name, protocol)} & outside
         if not meant:
             there_are = listing([*asked, *sorted(outside)], most=30) or "none"
             changes.problems.add(f"lower cannot be “{name[:60]}”: there is {there_are}")
