@@ -9,6 +9,7 @@ Clients, server, worker and database share this machine.
 import json
 import resource
 import statistics
+import sys
 import tempfile
 import threading
 import time
@@ -123,6 +124,8 @@ def measure(database: str, folder: Path) -> None:
 def main() -> None:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 4 * ASSESSORS), most))
+    # Else a thousand waiting threads would each wake every 5 ms, and take a core from the server.
+    sys.setswitchinterval(1)
     databases = chosen_parts(__doc__, ["sqlite", "postgresql"])
     times = ("Median ms", "p95 ms", "Slowest ms")
     heading("Phase", "Seconds", "Requests a second", *times, "Errors so far", "CPU ms a request")

@@ -23,10 +23,12 @@ def end_frozen_transactions(connection: BaseDatabaseWrapper, **_: Any) -> None:
 
 def tune_planner(connection: BaseDatabaseWrapper, **_: Any) -> None:
     """PostgreSQL takes longer to compile a count over a large campaign than to make it. And it
-    would plan a cursor for its first rows, by a pass over the whole table for each batch."""
+    would plan a cursor for its first rows, by a pass over the whole table for each batch. A
+    parallel query costs more in all, and takes every core from the saves."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SET jit = off; SET cursor_tuple_fraction = 1")
+            cursor.execute("SET max_parallel_workers_per_gather = 0")
 
 
 class DatabaseCommand(BaseCommand):

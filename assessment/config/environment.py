@@ -93,7 +93,8 @@ def database(address: str, home: Path) -> dict[str, Any]:
     found: dict[str, Any] = environ.Env.db_url_config(address) if address else {}
     if address.startswith("postgres"):
         options = {"connect_timeout": 5, **found.get("OPTIONS", {})}
-        return {**found, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+        engine = "assessment.config.postgresql"
+        return {**found, "ENGINE": engine, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
     return {
         "ENGINE": "assessment.config.sqlite3",
         "NAME": found.get("NAME", home / "db.sqlite3"),

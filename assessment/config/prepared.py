@@ -79,14 +79,11 @@ def prepared_sql(sql: str) -> Callable[..., int]:
     return run
 
 
-def insert(*rows: Model) -> None:
-    """Store new rows of one model. They do not learn the ids that the database gives them."""
-    if rows:
-        sql, fields = _insertion(type(rows[0]))
-        link = connections[DEFAULT_DB_ALIAS]
-        values = [[f.get_db_prep_save(f.pre_save(r, True), link) for f in fields] for r in rows]
-        with link.cursor() as cursor:
-            cursor.executemany(sql, values)
+def insert(row: Model) -> None:
+    """Store a new row. It does not learn the id that the database gives it."""
+    run, fields = _insertion(type(row))
+    link = connections[DEFAULT_DB_ALIAS]
+    run(*(field.get_db_prep_save(field.pre_save(row, True), link) for field in fields))
 
 
 def first(rows: list[Row]) -> Row | None:
@@ -94,11 +91,12 @@ def first(rows: list[Row]) -> Row | None:
 
 
 @cache
-def _insertion(model: Any) -> tuple[str, list[Field[Any, Any]]]:
+def _insertion(model: Any) -> tuple[Callable[..., int], list[Field[Any, Any]]]:
     quote = connections[DEFAULT_DB_ALIAS].ops.quote_name
     fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
     columns, places = ", ".join(quote(f.column) for f in fields), ", ".join(["%s"] * len(fields))
-    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})", fields
+    table = quote(model._meta.db_table)
+    return prepared_sql(f"INSERT INTO {table} ({columns}) VALUES ({places})"), fields
 
 
 class _Statement:

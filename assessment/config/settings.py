@@ -246,17 +246,14 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 TIME_ZONE = "UTC"
 USE_I18N = False
+LOG_LEVEL = env.choice("MASTABA_LOG", "warning", "info", "error").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"()": "assessment.config.logs.Formatter"}},
     "handlers": {
-        "stderr": {
-            "class": "logging.StreamHandler",
-            "formatter": "plain",
-            "level": env.choice("MASTABA_LOG", "warning", "info", "error").upper(),
-        }
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "level": LOG_LEVEL}
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"assessment": {"level": "INFO"}},
+    "loggers": {"assessment": {"level": LOG_LEVEL}},
 }

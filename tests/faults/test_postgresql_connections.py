@@ -1,4 +1,4 @@
-"""What keeps PostgreSQL from passing over a whole table for each batch of a large campaign."""
+"""How connections to PostgreSQL are set up and kept."""
 
 import sys
 
@@ -42,3 +42,34 @@ def test_a_command_plans_for_whole_results_and_knows_the_rows_that_it_has_just_s
     jit, fraction, known = site.run("-c", PLAN_AND_LOOK, program=[sys.executable]).stdout.split()
     assert (jit, fraction) == ("off", "1")
     assert float(known) >= 50
+
+
+CHECK_TWICE = """
+import time
+import django
+django.setup()
+from django.db import close_old_connections, connection
+from assessment.config.postgresql import base
+
+def request():
+    close_old_connections()
+    cursor = connection.cursor()
+    cursor.execute("SELECT pg_backend_pid()")
+    return cursor.fetchone()[0]
+
+checks, check = [], base.DatabaseWrapper.is_usable
+base.DatabaseWrapper.is_usable = lambda self: checks.append(1) or check(self)
+clock = [1000]
+time.monotonic = lambda: clock[0]
+(first,) = {request() for _ in range(10)}
+print(len(checks))
+connection.copy().cursor().execute("SELECT pg_terminate_backend(%s, 5000)", [first])
+clock[0] += 1
+print(request() != first)
+"""
+
+
+def test_a_busy_connection_is_not_checked_each_time_yet_a_lost_one_is_replaced(postgres, tmp_path):
+    settings = "assessment.config.settings"
+    site = Site(tmp_path, DATABASE_URL=postgres.url(), DJANGO_SETTINGS_MODULE=settings)
+    assert site.run("-c", CHECK_TWICE, program=[sys.executable]).stdout.split() == ["1", "True"]

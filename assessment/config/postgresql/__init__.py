@@ -1,0 +1,1 @@
+"""Django's backend for PostgreSQL, adjusted for many small requests."""
