@@ -59,6 +59,9 @@ def needs(
     every = _seats(campaign, task)
     name, to_topic = _PATHS[every.model]
     seats = every.filter(**{f"{to_topic}__in": topics})
+    if name == "summary":
+        # Else SQLite reads every summary of the campaign to find those of one topic.
+        seats = every.filter(case__in=Case.with_staged.filter(document_set__topic__in=topics))
     if only_new:
         ever = Assignment.objects.filter(kind=task.name, **{name: OuterRef("pk")})
         seats = seats.exclude(Exists(ever))

@@ -30,6 +30,8 @@ from scoring.errors import InputError
 
 SUMMARIES_WITHOUT_A_JOB = 1000
 ASSIGNMENTS_AT_ONCE = 1000
+TOPICS_IN_A_JOB = 20
+"""As many ids as its subject holds."""
 ANALYSED_AFTER = 10
 """Batches. By then enough rows tell their shape, and a pass over them is still short."""
 
@@ -92,6 +94,8 @@ def plan(
         for task in tasks_on(campaign)
         for need in needs(campaign, task, topics, only_new)
     ]
+    if only_new and not wanted:
+        return Planned({}, {})
     staffing = Staffing(campaign, wanted, only_new)
     _store_topic_assessors(staffing.choose_topic_assessors())
     added = _store(campaign, staffing.assignments())
@@ -139,7 +143,8 @@ def plan_soon(campaign: Campaign, topics: QuerySet[Topic] | None = None) -> Plan
     """Plan all topics, or some. Many summaries are left to jobs, giving None."""
     require_people(campaign)
     if has_many_summaries(campaign.topics.all() if topics is None else topics):
-        subjects = ["all"] if topics is None else [str(topic.pk) for topic in topics]
+        names = ["all"] if topics is None else map(str, topics.values_list("pk", flat=True))
+        subjects = map(",".join, rows.in_groups(names, TOPICS_IN_A_JOB))
         jobs.enqueue(campaign, assign_work, dict.fromkeys(subjects, 0), priority=-1)
         return None
     with transaction.atomic():
@@ -157,12 +162,12 @@ def assign_work(job: Job) -> None:
     campaign = job.campaign
     if job.subject == "assigned":
         follow_up(campaign, campaign.topics.all())
+    elif job.subject == "all":
+        plan(campaign)
     else:
-        plan(
-            campaign, None if job.subject == "all" else campaign.topics.filter(pk=int(job.subject))
-        )
+        plan(campaign, campaign.topics.filter(pk__in=job.subject.split(",")))
     # So that whoever waits for the plan then finds what it has left.
-    if kept.is_large(campaign) and not job.subject.isdecimal():
+    if job.subject.isalpha() and kept.is_large(campaign):
         UNASSIGNED.keep(job)
 
 

@@ -1,16 +1,20 @@
 """Choosing reference peers, and the jobs that write their summaries."""
 
-from collections.abc import Collection
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 
 from assessment.campaigns import jobs
 from assessment.campaigns.contents import live_cases, with_all_documents
 from assessment.campaigns.locks import lock_campaign, lock_topics
 from assessment.campaigns.models import Campaign, Case, Document, DocumentSet, Job, Peer, Summary
+from assessment.config.rows import among, in_groups
 from assessment.judging.models import STARTED, live_assignments
 from assessment.judging.task import shared_kinds
 from assessment.material import removal
@@ -20,6 +24,11 @@ from scoring.errors import InputError
 from scoring.formats import news
 
 WORDS_WITHOUT_A_LIMIT = 100
+FEWEST_JOBS = 8
+"""So that several workers can share a small campaign's sets."""
+SETS_IN_A_JOB, SETS_READ_AT_ONCE, JOB_SECONDS = 1000, 100, 10
+
+Documents = list[news.Document]
 
 
 @dataclass(frozen=True)
@@ -75,52 +84,101 @@ def summarizable(campaign: Campaign) -> QuerySet[Case]:
 
 
 def write_missing(campaign: Campaign) -> None:
-    """Queue a job for each set that a chosen summarizer has not summarized yet."""
+    """Queue jobs for the sets that a chosen summarizer has not summarized yet."""
     sets: set[int] = set()
     for peer in _reference_peers(campaign).filter(archived=False):
-        missing = summarizable(campaign).exclude(pk__in=peer.summaries.values("case"))
-        sets.update(missing.values_list("document_set", flat=True))
+        sets.update(_lacking(summarizable(campaign), peer).values_list("document_set", flat=True))
     with transaction.atomic():
         if sets:
-            writing_jobs(campaign).exclude(status__in=jobs.UNFINISHED).delete()
-        jobs.enqueue(campaign, summarize_set, {str(pk): 0 for pk in sorted(sets)})
+            writing_jobs(campaign).exclude(status=Job.Status.RUNNING).delete()
+        _enqueue(
+            campaign, in_groups(sorted(sets), min(len(sets) // FEWEST_JOBS + 1, SETS_IN_A_JOB))
+        )
+
+
+def _lacking(cases: QuerySet[Case], peer: Peer) -> QuerySet[Case]:
+    return cases.exclude(Exists(peer.summaries.filter(case=OuterRef("pk")))).order_by()
 
 
 def writing_jobs(campaign: Campaign) -> QuerySet[Job]:
+    """Each has a span of sets as its subject, and their number as its revision."""
     return campaign.jobs.filter(action=jobs.action_name(summarize_set))
 
 
+def _enqueue(campaign: Campaign, groups: Iterable[list[int]]) -> None:
+    spans = {f"{sets[0]}-{sets[-1]}": len(sets) for sets in groups if sets}
+    jobs.enqueue(campaign, summarize_set, spans)
+
+
 def summarize_set(job: Job) -> None:
-    """All summarizers and word limits in one job, so that the documents are parsed once."""
-    campaign = job.campaign
-    cases = list(summarizable(campaign).filter(document_set=int(job.subject)))
-    if not cases:
-        return
-    document_set = cases[0].document_set
-    sets = DocumentSet.objects.filter(topic=document_set.topic_id)
-    documents = _documents(sets.filter(pk=document_set.pk))
-    earlier = _documents(sets.filter(position__lt=document_set.position))
-    peers = _reference_peers(campaign).filter(archived=False)
-    written = set(
-        Summary.objects.filter(case__in=cases, peer__in=peers).values_list("case", "peer")
-    )
-    summaries = []
-    for peer in peers:
-        for case in cases:
-            if (case.pk, peer.pk) not in written:
-                words = case.words or WORDS_WITHOUT_A_LIMIT
-                text = baselines.summarize(
-                    peer.summarizer, documents, words, earlier, campaign.language
-                )
-                summaries.append(Summary(case=case, peer=peer, submitted_text=text, text=text))
+    """All summarizers and word limits of a set at once, so that its documents are parsed once.
+
+    A set that is refused gets a job to fail in alone. What time does not allow gets another.
+    """
+    campaign, ends = job.campaign, list(map(int, job.subject.split("-")))
+    cases = summarizable(campaign).filter(document_set__gte=ends[0], document_set__lte=ends[-1])
+    wanted, deadline = _unwritten(campaign, cases), time.monotonic() + JOB_SECONDS
+    left, refused, summaries = dict(wanted), [], []
+    for document_set, documents, earlier in _with_documents(list(wanted)):
+        try:
+            summaries += [
+                _filled(it, documents, earlier, campaign) for it in left.pop(document_set)
+            ]
+        except InputError:
+            if len(wanted) == 1:
+                raise
+            refused.append([document_set.pk])
+        if time.monotonic() > deadline:
+            break
     with transaction.atomic():
         jobs.hold(job)
-        lock_topics(document_set.topic_id)
-        still_chosen = set(peers.all())
-        kept = [summary for summary in summaries if summary.peer in still_chosen]
-        Summary.objects.bulk_create(kept, ignore_conflicts=True)
-        Case.touch(document_set=document_set)
-        follow_up(campaign, [document_set.topic_id])
+        _store(campaign, summaries)
+        _enqueue(campaign, [*refused, [document_set.pk for document_set in left]])
+    # Also on what an interrupted try has stored.
+    follow_up(campaign, cases.order_by().values("document_set__topic"))
+
+
+def _unwritten(campaign: Campaign, cases: QuerySet[Case]) -> dict[DocumentSet, list[Summary]]:
+    found = defaultdict(list)
+    for peer in _reference_peers(campaign).filter(archived=False):
+        for case in _lacking(cases, peer):
+            found[case.document_set].append(Summary(case=case, peer=peer))
+    return dict(sorted(found.items(), key=lambda pair: pair[0].pk))
+
+
+def _with_documents(sets: list[DocumentSet]) -> Iterator[tuple[DocumentSet, Documents, Documents]]:
+    """Each with its own, and with those of its topic's earlier sets."""
+    for some in in_groups(sets, SETS_READ_AT_ONCE):
+        held: dict[int, list[Any]] = defaultdict(list)
+        linked = Document.objects.filter(sets__topic__in={it.topic_id for it in some})
+        linked = linked.annotate(in_topic=F("sets__topic"), position=F("sets__position"))
+        for document in linked.exclude(text="").order_by(*Document.OLDEST_FIRST):
+            held[document.in_topic].append(document)
+        for one in some:
+            own = [it.plain() for it in held[one.topic_id] if it.position == one.position]
+            earlier = {it.pk: it.plain() for it in held[one.topic_id] if it.position < one.position}
+            yield one, own, list(earlier.values())
+
+
+def _filled(
+    summary: Summary, documents: Documents, earlier: Documents, campaign: Campaign
+) -> Summary:
+    words = summary.case.words or WORDS_WITHOUT_A_LIMIT
+    summary.text = summary.submitted_text = baselines.summarize(
+        summary.peer.summarizer, documents, words, earlier, campaign.language
+    )
+    return summary
+
+
+def _store(campaign: Campaign, summaries: list[Summary]) -> None:
+    """Without those whose peer or case has gone while they were written."""
+    lock_topics(*{summary.case.document_set.topic_id for summary in summaries})
+    cases = Case.objects.filter(pk__in=among({summary.case_id for summary in summaries}))
+    there = set(cases.values_list("pk", flat=True))
+    chosen = set(_reference_peers(campaign).filter(archived=False))
+    kept = [summary for summary in summaries if summary.case_id in there and summary.peer in chosen]
+    Summary.objects.bulk_create(kept, ignore_conflicts=True)
+    Case.touch(pk__in=among(there))
 
 
 def _reference_peers(campaign: Campaign) -> QuerySet[Peer]:
@@ -137,8 +195,3 @@ def _add_peer(campaign: Campaign, name: str, priority: int) -> None:
     campaign.peers.create(
         code=code, name=name, kind=Peer.Kind.BASELINE, summarizer=name, priority=priority
     )
-
-
-def _documents(sets: QuerySet[DocumentSet]) -> list[news.Document]:
-    documents = Document.objects.filter(sets__in=sets).exclude(text="").distinct()
-    return [document.plain() for document in documents.order_by(*Document.OLDEST_FIRST)]

@@ -33,13 +33,14 @@ def page(request: HttpRequest, access: Access) -> HttpResponse:
             messages.error(request, str(error))
         return redirect("reference-peers", campaign.slug)
     writing, cases = actions.writing_jobs(campaign), live_cases(campaign).count()
+    sizes = writing.filter(status__in=jobs.UNFINISHED).values_list("revision", flat=True)
     context = {
         "section": "material",
         "offers": actions.offers(campaign),
         "cases": cases,
         "judging_begun": actions.judging_begun(campaign),
         "without_documents": cases - actions.summarizable(campaign).count(),
-        "sets_left": writing.filter(status__in=jobs.UNFINISHED).count(),
+        "sets_left": sum(size or 1 for size in sizes),
         "failed": writing.filter(status=Job.Status.FAILED).first(),
     }
     return render(request, "results/reference_peers.html", context)

@@ -195,6 +195,16 @@ def test_a_large_campaign_is_planned_by_a_job(db, monkeypatch):
     assert not planner.is_planning(campaign) and work().count() == 88
 
 
+def test_chosen_topics_share_jobs_and_others_stay_unplanned(db, monkeypatch):
+    campaign, _ = staffed(topics=4)
+    monkeypatch.setattr(planner, "SUMMARIES_WITHOUT_A_JOB", 1)
+    monkeypatch.setattr(planner, "TOPICS_IN_A_JOB", 2)
+    assert planner.plan_soon(campaign, campaign.topics.exclude(code="T2")) is None
+    assert campaign.jobs.filter(action__endswith="assign_work").count() == 2
+    jobs.run_to_end(campaign)
+    assert set(work().values_list("topic__code", flat=True)) == {"T1", "T3", "T4"}
+
+
 def test_moved_work_keeps_its_history_and_finished_work_its_author(db):
     campaign, (first, second) = staffed(topics=2, repeats=0.2)
     plan(campaign)
