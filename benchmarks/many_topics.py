@@ -1,4 +1,4 @@
-"""Times every job, export, analysis, page and command on a study of many topics and few systems.
+"""Times every job, export, analysis, page, action and command on a study of many topics.
 
 Run as `python -m benchmarks.many_topics [--scale 10] [--postgresql [URL]] [--without PART]`.
 Scale 1 has 5,000 topics, four systems, a reference and 1,000 assessors. Texts of 100 words and
@@ -18,15 +18,14 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import astuple
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import django
 
-from benchmarks.costs import costing, database_cpu, heading, measured
+from benchmarks.costs import database_cpu, heading, measured
+from benchmarks.wide_pages import load, time_actions, time_pages
 from benchmarks.wide_study import (
     ASSESSORS,
     SYSTEMS,
@@ -38,14 +37,13 @@ from benchmarks.wide_study import (
     work_off,
 )
 
-PAGE_AIM = 0.3
-
 
 def time_planning(campaign: Any) -> None:
     from django.db import transaction
 
     from assessment.material import removal
     from assessment.planning import planner
+    from assessment.results.reference_peers import actions as reference_peers
 
     with measured("Planning"):
         planner.plan_soon(campaign)
@@ -59,6 +57,13 @@ def time_planning(campaign: Any) -> None:
     assert campaign.assignments.filter(finished_at=None).count() >= campaign.cases.count()
     with measured("Removing that run"):
         removal.remove(late)
+        work_off(campaign)
+    with measured("Adding the baseline `lead`"):
+        reference_peers.choose(campaign, ["lead"], judged=True)
+        work_off(campaign)
+    assert campaign.assignments.filter(finished_at=None).count() >= campaign.cases.count()
+    reference_peers.choose(campaign, [])
+    work_off(campaign)
     settle()
     with transaction.atomic():
         planner.set_options(campaign, repeats=0.05)
@@ -161,106 +166,6 @@ def time_analyses(campaign: Any) -> None:
         work_off(campaign)
 
 
-def addresses(campaign: Any) -> Iterator[tuple[str, str, Any]]:
-    """Each address of the table of roles that this campaign has the rows for, and who asks."""
-    from django.urls import NoReverseMatch
-
-    from assessment.results.analyses.queries import Query
-    from assessment.results.models import ScoreSheet
-    from scoring.reports import CATALOGUE
-    from tests.roles.table import TABLE, who
-
-    work = campaign.assignments.filter(archived=False, purpose="regular", assessor__isnull=False)
-    work = work.exclude(summary__is_model=True).last()
-    organizer, entrant = (campaign.memberships.get(role=role) for role in ("organizer", "team"))
-    people = {"entrant": entrant.person, "author": work.assessor, "organizer": organizer.person}
-    *_, metric = ScoreSheet.objects.filter(case=work.case).exclude(values={}).latest("pk").values
-    document = work.case.document_set.documents.get().pk
-    ids = {
-        "slug": campaign.slug,
-        "membership": entrant.pk,
-        "team": entrant.team_id,
-        "person": work.assessor_id,
-        "topic": work.topic_id,
-        "case": work.case_id,
-        "run": work.summary.peer_id,
-        "summary": work.summary_id,
-        "clarity": "readability",
-        "rate": work.token,
-        "match": work.token,
-        "document": document,
-        "pooled": document,
-        "crowd": campaign.crowd_links.values_list("pk", flat=True).first(),
-        "key": campaign.assignments.filter(purpose="key").values_list("token", flat=True).first(),
-        "place": f"topic={work.topic.code}&peer={work.summary.peer.code}",
-    }
-    ids = {name: value for name, value in ids.items() if value}
-    for row in TABLE:
-        for role in people.keys() & who(row.rules.get("GET", "nobody")):
-            try:
-                path = row.path(ids).replace("metric=outside", f"metric={metric}")
-            except (KeyError, NoReverseMatch):
-                continue
-            # Exports are timed apart, and a team's archive is the same at each of its addresses.
-            if "export" not in row.name and not ("archive" in row.name and role != "entrant"):
-                yield row.address, path, people[role]
-    for name in CATALOGUE:
-        if campaign.answers.filter(key=Query(name).key).exists():
-            yield f"analysis({name})", f"/c/wide/results/{name}/", organizer.person
-
-
-class Load(NamedTuple):
-    processor: float
-    wall: float
-    queries: int
-    size: int
-    status: int
-    is_download: bool
-
-
-def load(client: Any, path: str) -> Load:
-    with costing() as cost:
-        response = client.get(path, headers={"host": "localhost"})
-        size = len(response.getvalue())
-    return Load(*astuple(cost), size, response.status_code, response.streaming)
-
-
-def time_pages(campaign: Any) -> None:
-    """The median of three loads at rest, and one load after a judgment and before any job."""
-    from django.urls import reverse
-
-    from assessment.campaigns.models import Case
-    from tests.cast import client_of
-
-    # As in a web process: every view is imported, and the collector never walks it again.
-    reverse("health")
-    gc.collect()
-    gc.freeze()
-    found: dict[str, Load] = {}
-    pages = []
-    for name, path, person in addresses(campaign):
-        first = load(client := client_of(person), path)
-        if first.status in (400, 403, 404):
-            continue
-        work_off(campaign)
-        usual = first if first.is_download else sorted(load(client, path) for _ in range(3))[1]
-        name = f"Download `{name}`" if usual.is_download else f"`{name}`"
-        found[name] = max(found.get(name, usual), usual)
-        pages += [(name, client, path)] * (not usual.is_download)
-    Case.touch(pk=campaign.cases.first().pk)
-    changed: dict[str, float] = {}
-    for name, client, path in pages:
-        changed[name] = max(changed.get(name, 0), load(client, path).processor)
-    work_off(campaign)
-    heading("Page", "Wall ms", "CPU ms", "After a judgment", "Queries", "KB")
-    for name, it in sorted(found.items(), key=lambda pair: -pair[1].processor):
-        after = f"{1000 * changed[name]:,.0f}" if name in changed else ""
-        times = f"{1000 * it.wall:,.0f} | {1000 * it.processor:,.0f} | {after}"
-        print(f"| {name} | {times} | {it.queries:,} | {it.size / 1000:,.0f} |")
-    slow = sum(max(found[name].processor, after) > PAGE_AIM for name, after in changed.items())
-    print(f"\nOf {len(changed)}, over 300 ms of CPU: {slow}.", flush=True)
-
-
 def time_machine(campaign: Any) -> None:
     """People's judgments come in once more as a machine's, which is removed afterwards."""
     from assessment.exchange.exporting.catalogue import EXPORTS
@@ -331,6 +236,7 @@ PARTS = {
     "analyses": time_analyses,
     "care": time_care,
     "pages": time_pages,
+    "actions": time_actions,
     "machine": time_machine,
     "commands": time_commands,
 }
