@@ -44,10 +44,14 @@ class Member(OfMaterial):
         """Correct the fields that are given."""
         return Response(self.get_serializer(self.save()).data)
 
-    @extend_schema(responses={200: shapes.RemovalSerializer})
+    @extend_schema(responses={200: shapes.RemovalSerializer, 202: shapes.RemovalSerializer})
     def delete(self, request: Request, slug: str, pk: int) -> Response:
-        """Delete it or, if it has been worked on, archive it with its assignments."""
-        return Response(shapes.RemovalSerializer(removal.remove(self.thing())).data)
+        """Delete it or, if it has been worked on, archive it with its assignments.
+
+        202 is for a large peer, which is archived until a job has deleted it.
+        """
+        done = removal.remove(self.thing())
+        return Response(shapes.RemovalSerializer(done).data, status=202 if done.by_job else 200)
 
 
 @extend_schema_view(get=extend_schema(parameters=[shapes.ArchivedQuery]))

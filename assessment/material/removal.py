@@ -7,9 +7,11 @@ from operator import invert
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
+from assessment.campaigns import jobs
 from assessment.campaigns.contents import UPLOADED
-from assessment.campaigns.locks import lock_campaign
-from assessment.campaigns.models import Case, Document, Peer, Summary, Topic
+from assessment.campaigns.locks import lock_campaign, lock_topics
+from assessment.campaigns.models import Campaign, Case, Document, Job, Peer, Summary, Topic
+from assessment.config.rows import among, in_groups
 from assessment.judging import guard, queue
 from assessment.judging.assignments import erase, shown_by, withdraw_for_good
 from assessment.judging.models import STARTED, Assignment, Assignments, MachineJudgment
@@ -17,6 +19,8 @@ from assessment.judging.task import Aspect, away, kinds, showing
 from assessment.planning import sampling
 from scoring.errors import InputError
 from scoring.terms import worded
+
+SUMMARIES_WITHOUT_A_JOB = 2000
 
 Material = Topic | Peer | Summary | Document
 
@@ -40,6 +44,8 @@ class Removal:
     """The uploaded scores that go with it, which nothing here can compute again."""
     by_machines: int = 0
     """The judgments of machines that go with it."""
+    by_job: bool = False
+    """Whether it is archived at once, and deleted by a job."""
 
 
 def built_on(summaries: QuerySet[Summary]) -> Assignments:
@@ -58,14 +64,16 @@ def consequences(thing: Material) -> Removal:
         return Removal(False, refusal, 0, 0, 0, 0, thing.sets.count())
     work, summaries = _count_work_on(thing), Summary.objects.filter(_summaries_of(thing))
     judgments, unstarted = work["begun"], work["others"]
-    built = built_on(summaries).values("case").distinct().count()
+    own = summaries.aggregate(all=Count("pk"), models=Count("pk", filter=Q(is_model=True)))
+    built = own["models"] and built_on(summaries).values("case").distinct().count()
     judged = bool(judgments or built)
     refusal = ""
     if judged and isinstance(thing, Summary):
         refusal = worded("Judgments depend on this summary. Archive its peer or its topic instead.")
-    counts = summaries.count(), judgments, unstarted, built
+    counts = own["all"], judgments, unstarted, built
     others = _uploaded_scores(thing), _judged_by_machines(summaries)
-    return Removal(judged and not refusal, refusal, *counts, 0, *others)
+    by_job = isinstance(thing, Peer) and not judged and own["all"] > SUMMARIES_WITHOUT_A_JOB
+    return Removal(judged and not refusal, refusal, *counts, 0, *others, by_job)
 
 
 def _judged_by_machines(summaries: QuerySet[Summary]) -> int:
@@ -106,12 +114,40 @@ def remove(thing: Material) -> Removal:
         thing.delete()
     elif removal.archives and not isinstance(thing, Summary):
         archive(thing)
+    elif removal.by_job and isinstance(thing, Peer):
+        archive(thing)
+        jobs.enqueue(campaign, delete_peer, {str(thing.pk): 0})
     else:
+        relying = _relying_on(thing)
         _touch(thing)
         erase(_work_on(thing))
         thing.delete()
-        queue.settle(campaign)
+        _settle(campaign, relying)
     return removal
+
+
+def delete_peer(job: Job) -> None:
+    """In short transactions. It is archived, so that nobody can begin any of its work."""
+    peer = job.campaign.peers.filter(pk=int(job.subject))
+    placed = Summary.objects.filter(peer__in=peer).values_list("pk", "case__document_set__topic")
+    for some in in_groups(list(placed)):
+        summaries = Summary.objects.filter(pk__in=among([pk for pk, _ in some]))
+        topics = {topic for _, topic in some}
+        with transaction.atomic():
+            jobs.hold(job)
+            lock_topics(*topics)
+            erase(Assignment.objects.filter(showing(summaries), topic__in=among(topics)))
+            summaries.delete()
+    with transaction.atomic():
+        jobs.hold(job)
+        lock_campaign(job.campaign)
+        peer.delete()
+
+
+def is_being_deleted(peer: Peer) -> bool:
+    """Also if the job has failed, as part of it may be gone."""
+    deleting = peer.campaign.jobs.filter(action=jobs.action_name(delete_peer), subject=peer.pk)
+    return deleting.exclude(status=Job.Status.DONE).exists()
 
 
 def archive(thing: Topic | Peer) -> None:
@@ -120,12 +156,16 @@ def archive(thing: Topic | Peer) -> None:
     thing.archived = True
     thing.save(update_fields=["archived"])
     _touch(thing)
-    queue.settle(thing.campaign)
+    _settle(thing.campaign, _relying_on(thing))
 
 
 @transaction.atomic
 def bring_back(thing: Topic | Peer) -> None:
     lock_campaign(thing.campaign)
+    if isinstance(thing, Peer) and is_being_deleted(thing):
+        raise InputError(
+            f"{thing.noun.capitalize()} {thing} is being deleted. Wait until it is gone."
+        )
     thing.archived = False
     thing.save(update_fields=["archived"])
     work = _work_on(thing).filter(archived_with_material=True).exclude(away(thing.campaign_id))
@@ -145,7 +185,18 @@ def bring_back(thing: Topic | Peer) -> None:
     work.update(archived=False, archived_with_material=False)
     sampling.withdraw_outside_soon(thing.campaign)
     _touch(thing)
-    queue.settle(thing.campaign)
+    queue.settle(thing.campaign, **{"topic": thing} if isinstance(thing, Topic) else {})
+
+
+def _relying_on(thing: Topic | Peer | Summary) -> set[int]:
+    """The topics on which other work may have to wait again without it."""
+    models = Summary.objects.filter(_summaries_of(thing), is_model=True)
+    return set(models.values_list("case__document_set__topic", flat=True))
+
+
+def _settle(campaign: Campaign, relying: set[int]) -> None:
+    queue.open_ready(campaign)
+    queue.settle(campaign, topic__in=among(relying))
 
 
 def _summaries_of(thing: Topic | Peer | Summary) -> Q:

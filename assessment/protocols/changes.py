@@ -156,10 +156,16 @@ def adopt(campaign: Campaign, new: Protocol, prepared: PreparedCuts) -> list[str
             )
     campaign.protocol = new
     campaign.save(update_fields=["protocol_data"])
-    queue.settle(campaign)
+    if dropped or _awaited(old) != _awaited(new):
+        queue.settle(campaign)
     if _basis_of_scores(old) != _basis_of_scores(new):
         Case.touch(campaign=campaign)
     return notes
+
+
+def _awaited(protocol: Protocol) -> list[str]:
+    """What each kind of task waits for, as the query that says so."""
+    return [str(task.ready(lasting_assignments(), protocol).query) for task in TASKS.values()]
 
 
 def _as_put(protocol: Protocol) -> set[Question]:

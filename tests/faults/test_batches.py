@@ -6,7 +6,9 @@ from django.db import connection
 from assessment.campaigns.models import Case, DocumentSet, Role, Summary, Topic
 from assessment.judging import machines
 from assessment.judging.models import MachineJudgment, Version, live_assignments
-from assessment.planning import repeats
+from assessment.material import removal
+from assessment.planning import planner, repeats
+from assessment.protocols.changes import change_protocol
 from tests import cast
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="This is about SQLite")
@@ -61,3 +63,29 @@ def test_the_lines_for_repeats_are_read_without_listing_all_topics(db):
     few = steps_of(read)
     Topic.objects.bulk_create(Topic(campaign=campaign, code=f"more{n}") for n in range(MORE))
     assert steps_of(read) < few + MORE
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda campaign, topic: planner.follow_up(campaign, [topic.pk]),
+        lambda campaign, topic: removal.remove(
+            Summary.objects.filter(case__document_set__topic=topic, is_model=False).first()
+        ),
+        lambda campaign, topic: change_protocol(
+            campaign, campaign.protocol.changed(runs_per_team=5)
+        ),
+    ],
+    ids=["slotting in", "removing a summary", "a setting"],
+)
+def test_a_small_action_does_not_read_all_work(db, action):
+    def steps(topics):
+        campaign = cast.make_campaign(f"of-{topics}", "ratings", topics=topics)
+        cast.member(campaign, f"Assessor {topics}", Role.ASSESSOR)
+        planner.plan(campaign)
+        topic = campaign.topics.first()
+        return steps_of(lambda: action(campaign, topic)), campaign.assignments.count()
+
+    (few, less), (many, more) = steps(2), steps(40)
+    # Reading a row takes dozens of steps.
+    assert many - few < 10 * (more - less)

@@ -149,5 +149,5 @@ def take_from_pyramids(campaign: Campaign) -> int:
             rows.append(UnitList(case_id=pk, units=listed, origin=origin))
         UnitList.objects.bulk_create(rows)
         withdraw_for_good(needless(some))
-    queue.settle(campaign)
+        queue.settle(campaign, case__in=some)
     return len(cases)

@@ -28,10 +28,11 @@ def remove(request: HttpRequest, access: Access, noun: str, pk: int) -> HttpResp
     )
     if request.method == "POST":
         with common.refusals_as_messages(request):
-            if removal.remove(thing).archives:
+            if (done := removal.remove(thing)).archives:
                 messages.success(request, f"Archived {name}.")
                 return redirect(noun, slug, pk)
-            messages.success(request, f"Deleted {name}.")
+            later = f"Removed {name} from all work and scores. Deleting it takes a moment."
+            messages.success(request, later if done.by_job else f"Deleted {name}.")
             if noun == "summary":
                 return redirect("case", slug, thing.case_id)
             return redirect(LISTS[noun], slug)
@@ -75,8 +76,9 @@ def _effects(noun: str, called: str, effect: removal.Removal) -> Iterator[str | 
 @require_POST
 def bring_back(request: HttpRequest, access: Access, noun: str, pk: int) -> HttpResponse:
     thing = browsing.one(access.campaign, noun, pk)
-    removal.bring_back(thing)
-    messages.success(
-        request, f"Brought back {browsing.noun_of(thing)} {thing}, with its judgments."
-    )
+    with common.refusals_as_messages(request):
+        removal.bring_back(thing)
+        messages.success(
+            request, f"Brought back {browsing.noun_of(thing)} {thing}, with its judgments."
+        )
     return redirect(noun, access.campaign.slug, pk)

@@ -14,7 +14,7 @@ from assessment.campaigns.models import Peer, Summary
 from assessment.campaigns.views import common
 from assessment.judging.models import KNOWN, lasting_assignments
 from assessment.judging.task import TASKS, showing
-from assessment.material import browsing, editing, judged_texts
+from assessment.material import browsing, editing, judged_texts, removal
 from assessment.material.panels import panels_of
 from assessment.material.views import forms
 from assessment.quality import wording
@@ -52,8 +52,8 @@ def peer(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     page = common.page_of(request, cases)
     written = {one.case_id: one for one in found.summaries.filter(case__in=list(page))}
     rows = [(case, written.get(case.pk)) for case in page]
-    template = "material/peer.html"
-    return common.show(request, access, template, "material", peer=found, page=page, rows=rows)
+    shown = {"peer": found, "page": page, "rows": rows, "going": removal.is_being_deleted(found)}
+    return common.show(request, access, "material/peer.html", "material", **shown)
 
 
 @common.organizers_page

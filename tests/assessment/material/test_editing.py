@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assessment.campaigns import jobs
 from assessment.campaigns.models import Document, Peer, Summary, Topic
 from assessment.judging import counted, saving
 from assessment.judging.models import live_assignments
@@ -114,6 +115,51 @@ def test_what_nobody_has_worked_on_is_deleted(campaign, assessor):
     assert (effect.archives, effect.summaries, effect.unstarted) == (False, 2, 4)
     removal.remove(campaign.topics.get())
     assert not Summary.objects.exists() and campaign.documents.count() == 4
+
+
+def test_a_large_run_leaves_at_once_and_is_deleted_by_a_job(
+    campaign, organizer, assessor, monkeypatch
+):
+    monkeypatch.setattr(removal, "SUMMARIES_WITHOUT_A_JOB", 1)
+    monkeypatch.setattr(removal, "in_groups", lambda rows: ([row] for row in rows))
+    plan(campaign)
+    client, peer = cast.client_of(organizer), campaign.peers.get(code="1")
+    others = set(live_assignments().exclude(summary__peer=peer))
+    api, page = (
+        f"/api/campaigns/{campaign.slug}/peers/{peer.pk}/",
+        f"/c/{campaign.slug}/peers/{peer.pk}/",
+    )
+    assert [client.delete(api).status_code for _ in range(2)] == [202, 202]
+    assert set(live_assignments()) == others and plan(campaign).added == {}
+    assert client.post(f"{api}bring-back/").status_code == 400
+    refused = client.post(f"{page}bring-back/", follow=True).text
+    assert "Wait until it is gone" in refused and "Bring it back" not in refused
+    (job,) = campaign.jobs.filter(subject=peer.pk, action__endswith="delete_peer")
+    jobs.run_to_end(campaign)
+    assert client.get(api).status_code == 404 and set(campaign.assignments.all()) == others
+    jobs.enqueue(campaign, removal.delete_peer, {job.subject: 0})
+    jobs.run_to_end(campaign)
+    assert not campaign.jobs.exclude(status="done").exists()
+
+
+def test_a_large_run_that_was_judged_is_only_archived(campaign, assessor, monkeypatch):
+    monkeypatch.setattr(removal, "SUMMARIES_WITHOUT_A_JOB", 1)
+    plan(campaign)
+    peer = campaign.peers.get(code="1")
+    cast.edit(live_assignments().filter(kind="rate", summary__peer=peer).first(), RATINGS)
+    assert removal.remove(peer).archives
+    jobs.run_to_end(campaign)
+    removal.bring_back(peer)
+    assert peer.summaries.count() == 2
+
+
+@pytest.mark.parametrize("whole_peer", [True, False])
+def test_a_pyramid_waits_again_when_one_of_its_models_is_removed(case, assessor, whole_peer):
+    plan(case.campaign)
+    building, model = live_assignments().filter(case=case, kind="pyramid"), summary_by(case, "A")
+    assert building.get().status == "open"
+    removal.remove(model.peer if whole_peer else model)
+    assert building.get().status == "waiting"
 
 
 def test_judged_work_is_archived_and_comes_back_as_it_was(campaign, organizer, assessor):
