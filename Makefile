@@ -31,6 +31,7 @@ check: .venv/installed-dev node_modules
 	npm run --silent check
 
 bench: .venv/installed-dev
+	$(BIN)/python -c 'import en_core_web_sm' 2>/dev/null || $(BIN)/python -m spacy download en_core_web_sm
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # The extra `entailment` is left out, as PyTorch comes with gigabytes of CUDA.
