@@ -12,7 +12,7 @@ from django.db.models import Count, Exists, F, OuterRef, QuerySet
 
 from assessment.campaigns import jobs
 from assessment.campaigns.contents import live_cases, with_all_documents
-from assessment.campaigns.locks import lock_campaign, lock_topics
+from assessment.campaigns.locks import lock_campaign, lock_settings, lock_topics
 from assessment.campaigns.models import Campaign, Case, Document, DocumentSet, Job, Peer, Summary
 from assessment.config.rows import among, in_groups
 from assessment.judging.models import STARTED, live_assignments
@@ -83,17 +83,17 @@ def summarizable(campaign: Campaign) -> QuerySet[Case]:
     return with_all_documents(live_cases(campaign))
 
 
+@transaction.atomic
 def write_missing(campaign: Campaign) -> None:
     """Queue jobs for the sets that a chosen summarizer has not summarized yet."""
+    # Else the jobs that this replaces could be those of a later choice.
+    lock_settings(campaign)
     sets: set[int] = set()
     for peer in _reference_peers(campaign).filter(archived=False):
         sets.update(_lacking(summarizable(campaign), peer).values_list("document_set", flat=True))
-    with transaction.atomic():
-        if sets:
-            writing_jobs(campaign).exclude(status=Job.Status.RUNNING).delete()
-        _enqueue(
-            campaign, in_groups(sorted(sets), min(len(sets) // FEWEST_JOBS + 1, SETS_IN_A_JOB))
-        )
+    if sets:
+        writing_jobs(campaign).exclude(status=Job.Status.RUNNING).delete()
+    _enqueue(campaign, in_groups(sorted(sets), min(len(sets) // FEWEST_JOBS + 1, SETS_IN_A_JOB)))
 
 
 def _lacking(cases: QuerySet[Case], peer: Peer) -> QuerySet[Case]:
