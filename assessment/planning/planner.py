@@ -62,11 +62,11 @@ def set_options(
     if common_queue is not None:
         stored.common_queue = common_queue
     if assessors is not None:
-        by_role = staff.assessor_ids(campaign)
+        by_role, chosen = staff.assessor_ids(campaign), {person.pk for person in assessors}
         stored.taking_part = {
-            str(person.pk): person in assessors
-            for person in staff.possible_judges(campaign)
-            if (person in assessors) != (person.pk in by_role)
+            str(pk): pk in chosen
+            for pk in staff.possible_judges(campaign).values_list("pk", flat=True)
+            if (pk in chosen) != (pk in by_role)
         }
     stored.save()
 
