@@ -107,8 +107,9 @@ class _Statement:
         self.preparation: tuple[str, list[Any]] | None = None
         self.prepared_on: WeakSet[Any] = WeakSet()
         if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
+            name = f"{sql.split()[0].strip('(')}_{next(self._numbers)}"
             # Constants go into the text, so that the plan can use a partial index.
-            name, places = f"prepared_{next(self._numbers)}", map("${}".format, count(1))
+            places = map("${}".format, count(1))
             marked = [AsIs(next(places)) if isinstance(p, _StandIn) else p for p in parameters]
             self.preparation = f"PREPARE {name} AS {sql}", marked
             self.parameters = [p for p in parameters if isinstance(p, _StandIn)]

@@ -51,7 +51,8 @@ class Answer:
 
     @property
     def wrote(self):
-        return any(sql.lstrip().startswith(("INSERT", "UPDATE", "DELETE")) for sql in self.queries)
+        # A prepared statement is named after its verb.
+        return any(re.match(r"\s*(EXECUTE )?(INSERT|UPDATE|DELETE)", sql) for sql in self.queries)
 
     @property
     def refused(self):
