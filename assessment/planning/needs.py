@@ -127,7 +127,10 @@ def _overlapping(
     topics: QuerySet[Topic],
 ) -> set[int]:
     """Those of the seats' subjects that are to get one judgment more."""
-    if not (task.shared and campaign.protocol.overlap):
+    # No more than their own share, however much the other topics lack.
+    overlap = campaign.protocol.overlap if task.shared else 0
+    share = ceil(overlap * seats.count()) if overlap else 0
+    if not share:
         return set()
     in_play = campaign.topics.filter(Q(assessor__isnull=False) | Q(pk__in=topics))
     every = every.filter(**{f"{_PATHS[every.model][1]}__in": in_play})
@@ -135,8 +138,6 @@ def _overlapping(
     # By lot within a topic, and from the topics in turn, so that every assessor is compared.
     turns: defaultdict[int, Iterator[int]] = defaultdict(count)
     drawn = sorted(sorted(free, key=lambda row: lot(row[0])), key=lambda row: next(turns[row[1]]))
-    # No more than their own share, however much the other topics lack.
-    share = ceil(campaign.protocol.overlap * seats.count())
     return {pk for pk, _ in drawn[: min(_lacking(campaign, task, every)[1], share)]}
 
 

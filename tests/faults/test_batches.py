@@ -82,6 +82,7 @@ def test_a_small_action_does_not_read_all_work(db, action):
     def steps(topics):
         campaign = cast.make_campaign(f"of-{topics}", "ratings", topics=topics)
         cast.member(campaign, f"Assessor {topics}", Role.ASSESSOR)
+        planner.set_options(campaign, overlap=0.1)
         planner.plan(campaign)
         topic = campaign.topics.first()
         return steps_of(lambda: action(campaign, topic)), campaign.assignments.count()
