@@ -6,6 +6,7 @@ while an organizer keeps downloading the scores of the campaign that is being ju
 Clients, server, worker and database share this machine.
 """
 
+import gc
 import json
 import resource
 import statistics
@@ -126,6 +127,8 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 4 * ASSESSORS), most))
     # Else a thousand waiting threads would each wake every 5 ms, and take a core from the server.
     sys.setswitchinterval(1)
+    # The collector would stop all clients for up to half a second, and then let them go at once.
+    gc.disable()
     databases = chosen_parts(__doc__, ["sqlite", "postgresql"])
     times = ("Median ms", "p95 ms", "Slowest ms")
     heading("Phase", "Seconds", "Requests a second", *times, "Errors so far", "CPU ms a request")
